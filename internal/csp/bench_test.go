@@ -12,9 +12,10 @@ import (
 )
 
 var (
-	benchDir   = flag.String("dir", "", "the module that BenchmarkCheck analyzes")
-	benchTags  = flag.String("tags", "", "its build tags")
-	benchTests = flag.Bool("tests", false, "include its test files")
+	benchDir     = flag.String("dir", "", "the module that BenchmarkCheck analyzes")
+	benchPackage = flag.String("package", ".", "the package in it for TestWorkersAgree")
+	benchTags    = flag.String("tags", "", "its build tags")
+	benchTests   = flag.Bool("tests", false, "include its test files")
 )
 
 // BenchmarkCheck times all that the analyzer does once SSA is built.

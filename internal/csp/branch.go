@@ -69,7 +69,7 @@ func (m *machine) canSkip(g *goroutine, f *frame, r *region) bool {
 		return false
 	case concurrent && (r.does&m.scenario.seeks != 0 || r.does&communicates != 0 && (m.scenario.thorough || m.scenario.closesTwice() || m.othersAwait(g, &r.effects))):
 		return false
-	case m.scenario.ownsGlobals && r.does&usesGlobals != 0, m.watch != nil && m.watch.inRegion(fn, r):
+	case m.scenario.ownsGlobals && r.does&usesGlobals != 0, m.watch != nil && m.watch.inRegion(f.code, r):
 		return false
 	case m.watch != nil && !f.block.tests && (r.steers || len(r.outputs) > 0 || f.block.join == nil && (f.result != noReg || f.event != 0)):
 		return false // any of it may decide an event
@@ -91,7 +91,7 @@ func (m *machine) canSkip(g *goroutine, f *frame, r *region) bool {
 func (m *machine) leavesCourse(g *goroutine, f *frame, r *region) bool {
 	course, join := m.courseOf(g, f), f.block.join
 	if course == nil || join == nil || f.code.fn.heldAt[join.src.Index].meets(m.scenario.focus) || r.steers || slices.ContainsFunc(r.outputs, f.code.decisive.has) ||
-		slices.ContainsFunc(r.blocks, func(b *block) bool { return course.targets.has(int32(b.src.Index)) }) {
+		r.blocks.meets(course.targets) {
 		return false
 	}
 	m.release(func(h hold) bool { return h.by == g.id })

@@ -119,7 +119,7 @@ func (m *machine) matters(fn *function) bool {
 
 func (m *machine) enter(g *goroutine, at *instr, fn *function, bindings ref, args []value, result int32) {
 	code := m.codeOf(fn)
-	f := &frame{owner: m.epoch, code: code, block: &code.blocks[0], regs: make([]value, code.regs), result: result}
+	f := m.mem.frames.put(frame{owner: m.epoch, code: code, block: &code.blocks[0], regs: m.mem.values.take(code.regs), result: result})
 	if at != nil {
 		f.site = m.siteOf(g, at)
 		m.deliver(g, result, value{})
@@ -135,7 +135,7 @@ func (m *machine) enter(g *goroutine, at *instr, fn *function, bindings ref, arg
 			f.regs[len(fn.Params)+i] = m.heap[bindings].cells[i]
 		}
 	}
-	g.frames = append(g.frames, f)
+	g.frames = m.mem.stacks.append(g.frames, f)
 	m.work += 1 + code.regs/16
 }
 

@@ -25,11 +25,11 @@ func (m *machine) makeChannel(g *goroutine, in *instr, size value) value {
 func (m *machine) communicate(g *goroutine, f *frame, in *instr) {
 	op := operation{kind: opComm}
 	add := func(ch ssa.Value, operand int, send bool) {
-		c := commCase{ch: m.get(f, in.args[operand]), send: send, class: m.waitClasses.ids[home(ch)]}
+		c := commCase{ch: m.get(f, in.args[operand]), send: send, class: m.waitClasses.known(home(ch), true)}
 		if send {
 			c.sent = m.get(f, in.args[operand+1])
 		}
-		op.cases = append(op.cases, c)
+		op.cases = m.mem.cases.append(op.cases, c)
 	}
 	switch src := in.src.(type) {
 	case *ssa.Send:
@@ -364,7 +364,7 @@ func (m *machine) setTimer(op *operation, justFired bool) value {
 // waitClassAt returns the class of the receiver of a call.
 func (m *machine) waitClassAt(site *instr) class {
 	if call, ok := site.src.(ssa.CallInstruction); ok && len(call.Common().Args) > 0 {
-		return m.waitClasses.ids[home(call.Common().Args[0])]
+		return m.waitClasses.known(home(call.Common().Args[0]), m.scenario.root().inTest)
 	}
 	return 0
 }

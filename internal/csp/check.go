@@ -60,36 +60,13 @@ type Effort struct {
 // Check explores the package. With leads it also tries unusual inputs.
 func (p *Program) Check(leads bool) (faults []Fault, efforts []Effort) {
 	for _, tests := range []bool{false, true} {
-		var found []Fault
-		unreached := map[stage]bool{} // where a function does not nest its two locks after all
-		for _, s := range p.scenarios(tests) {
-			if s.isLead() && !leads || slices.ContainsFunc(s.stages, func(st stage) bool { return unreached[st] }) || p.isExplained(s, found) {
-				continue
-			}
-			if p.instrs-p.forgotten > maxCompiled {
-				p.forgetCode()
-			}
-			search := p.newSearch(s, s.budget())
-			search.leads = leads
-			search.explore()
-			if len(s.stages) > 1 && !s.mirrored && search.nested < len(s.stages) {
-				unreached[s.stages[search.nested]] = true
-			}
-			found = append(found, search.faults()...)
-			efforts = append(efforts, search.effort())
-		}
+		scenarios := slices.DeleteFunc(p.scenarios(tests), func(s *scenario) bool { return s.isLead() && !leads })
+		found, spent := p.exploreAll(scenarios, leads)
+		efforts = append(efforts, spent...)
 		found = slices.DeleteFunc(found, func(f Fault) bool { return tests != p.inTestFile(f.Pos) })
 		faults = append(faults, distinct(found)...)
 	}
 	return faults, efforts
-}
-
-// isExplained reports whether a lock-order scenario is about a cycle that has its witness already.
-func (p *Program) isExplained(s *scenario, found []Fault) bool {
-	return len(s.stages) > 1 && !s.mirrored && slices.ContainsFunc(found, func(f Fault) bool {
-		return f.Kind == LockOrder && f.Caveat == Certain &&
-			slices.EqualFunc(f.scenario.stages, s.stages, func(a, b stage) bool { return a.holds == b.holds })
-	})
 }
 
 func (s *search) effort() Effort {

@@ -3,6 +3,7 @@ package csp
 import (
 	"go/token"
 	"go/types"
+	"math/bits"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -14,6 +15,7 @@ import (
 // that only feed logging and the like.
 type code struct {
 	fn        *function
+	mem       *codeArena
 	blocks    []block
 	constants []value
 	regs      int    // parameters first, then free variables
@@ -26,7 +28,7 @@ type block struct {
 	phis               []instr
 	uses, defs, liveIn bitset // of registers that outlive a block
 	liveOut            bitset
-	effects            effects
+	effects            *effects
 	edges              []edge
 	ahead              *effects // of the blocks that can follow, and this one
 	join               *block   // where its branches meet again; nil for the function's exit
@@ -36,56 +38,86 @@ type block struct {
 	tests              bool // its branch decides whether a loop goes round
 	stores             bool // it can hand a value to memory or to other code
 	steers             bool // it assigns a variable that other functions may test
+	guards             bool // its region synchronizes
 }
 
 type instr struct {
-	src       ssa.Instruction
-	fn        *function
-	id        int32
-	dst       int32
-	args      []int32 // a register, or ^i for constant i
-	callee    *function
-	class     class // of the lock, channel or field that it uses
-	n         int64 // a type's id, a struct's size, or a variable's flags
-	formatted []formatted
-	live      []int32
+	src     ssa.Instruction
+	fn      *function
+	id      int32
+	dst     int32
+	args    []int32 // a register, or ^i for constant i
+	callee  *function
+	class   class // of the lock, channel or field that it uses
+	formats bool  // it prints a value that has a String or Error method in the package
+	n       int64 // a type's id, a struct's size, or a variable's flags
+	live    []int32
 }
 
 const noReg = -1
 
 func (p *Program) codeOf(f *function) *code {
-	if f.code == nil {
-		c := compiler{Program: p, code: &code{fn: f, blocks: make([]block, len(f.Blocks))}, regOf: make(map[ssa.Value]int32, f.size)}
-		c.choose()
-		c.number()
-		c.emit()
-		c.analyze()
-		f.code = c.code
+	if compiled := p.codes[f]; compiled != nil {
+		return compiled
 	}
-	return f.code
+	mem := &p.arena.codes
+	c := compiler{Program: p, code: &code{fn: f, mem: mem, blocks: mem.blocks.take(len(f.Blocks))}, regOf: &mem.registers}
+	c.regOf.reset(f.size)
+	c.choose()
+	c.number()
+	c.emit()
+	c.analyze()
+	p.codes[f] = c.code
+	return c.code
 }
 
-// forgetCode frees the compiled functions. No search may be under way.
+// forgetCode frees the compiled functions. No machine may be used again.
 func (p *Program) forgetCode() {
-	for _, f := range p.functions {
-		f.code = nil
-	}
+	clear(p.codes)
+	p.arena.codes.reset()
 	p.forgotten = p.instrs
 }
 
 type compiler struct {
 	*Program
 	*code
-	regOf    map[ssa.Value]int32 // has every value that is needed
-	lasting  int                 // how many registers outlive their block
+	regOf    *registers // has every value that is needed
+	kept     int        // how many instructions have an effect
+	lasting  int        // how many registers outlive their block
 	operands []*ssa.Value
+	effects  effects // of the block at hand
+	edges    []edge
 }
+
+// registers maps the values of one function to their registers. The key is the address of a
+// value's referrers, which is much cheaper to hash than an interface.
+type registers struct {
+	of    map[*[]ssa.Instruction]int32
+	sized [bits.UintSize]map[*[]ssa.Instruction]int32 // to clear a map takes as long as it has ever been large
+}
+
+func (r *registers) reset(size int) {
+	clear(r.of)
+	slot := &r.sized[bits.Len(uint(size))]
+	if *slot == nil {
+		*slot = make(map[*[]ssa.Instruction]int32, size)
+	}
+	r.of = *slot
+}
+
+func (r *registers) get(v ssa.Value) (reg int32, needed bool) {
+	reg, needed = r.of[v.Referrers()]
+	return reg, needed
+}
+
+func (r *registers) set(v ssa.Value, reg int32) { r.of[v.Referrers()] = reg }
 
 // choose finds the values that are needed.
 func (c *compiler) choose() {
 	for _, b := range c.fn.Blocks {
 		for _, in := range b.Instrs {
 			if c.hasEffect(in) {
+				c.kept++
 				c.needOperands(in)
 			}
 		}
@@ -151,10 +183,10 @@ func (c *compiler) needOperands(in ssa.Instruction) {
 		if !ok {
 			continue
 		}
-		if _, done := c.regOf[v]; done {
+		if _, done := c.regOf.get(v); done {
 			continue
 		}
-		c.regOf[v] = noReg
+		c.regOf.set(v, noReg)
 		c.needOperands(def)
 		if list, ok := v.(*ssa.Alloc); ok && list.Comment == "varargs" {
 			for _, use := range *list.Referrers() {
@@ -170,7 +202,7 @@ func (c *compiler) needOperands(in ssa.Instruction) {
 // number gives out registers. Values that stay within a block share theirs with other blocks.
 func (c *compiler) number() {
 	next := func(v ssa.Value) {
-		c.regOf[v] = int32(c.lasting)
+		c.regOf.set(v, int32(c.lasting))
 		c.lasting++
 	}
 	for _, v := range c.fn.Params {
@@ -181,8 +213,10 @@ func (c *compiler) number() {
 	}
 	for _, b := range c.fn.Blocks {
 		for _, in := range b.Instrs {
-			if v, ok := in.(ssa.Value); ok && c.regOf[v] == noReg && outlives(v, b) {
-				next(v)
+			if v, ok := in.(ssa.Value); ok && outlives(v, b) {
+				if _, needed := c.regOf.get(v); needed {
+					next(v)
+				}
 			}
 		}
 	}
@@ -198,20 +232,21 @@ func outlives(v ssa.Value, b *ssa.BasicBlock) bool {
 }
 
 func (c *compiler) emit() {
-	all := make([]instr, 0, len(c.regOf)+2*len(c.blocks))
+	spare := c.mem.instrs.take(len(c.regOf.of) + c.kept)
 	for i, src := range c.fn.Blocks {
-		b, temp, start, phis := &c.blocks[i], int32(c.lasting), len(all), 0
+		b, temp, all, phis := &c.blocks[i], int32(c.lasting), spare[:0], 0
 		b.src = src
 		for _, in := range src.Instrs {
 			dst, needed := int32(noReg), false
 			if v, ok := in.(ssa.Value); ok {
-				if dst, needed = c.regOf[v]; !needed {
+				if dst, needed = c.regOf.get(v); !needed {
 					dst = noReg
 				} else if dst == noReg {
-					dst, c.regOf[v], temp = temp, temp, temp+1
+					dst, temp = temp, temp+1
+					c.regOf.set(v, dst)
 				}
 			} else if store, ok := in.(*ssa.Store); ok {
-				_, needed = c.regOf[store.Addr]
+				_, needed = c.regOf.get(store.Addr)
 			}
 			if !needed && !c.hasEffect(in) {
 				continue
@@ -220,9 +255,9 @@ func (c *compiler) emit() {
 				phis++
 			}
 			all = append(all, c.instr(in, dst))
-			c.note(b, &all[len(all)-1])
 		}
-		b.phis, b.instrs = all[start:start+phis], all[start+phis:]
+		b.phis, b.instrs, spare = all[:phis], all[phis:], spare[min(len(all), len(spare)):]
+		c.noteAll(b)
 		c.regs = max(c.regs, int(temp))
 	}
 }
@@ -239,10 +274,11 @@ func (c *compiler) operand(v ssa.Value) int32 {
 		constant = value{kind: global, n: c.globalID(v)}
 	case *ssa.Builtin:
 	default:
-		return c.regOf[v]
+		reg, _ := c.regOf.get(v)
+		return reg
 	}
 	if len(c.constants) == 0 || c.constants[len(c.constants)-1] != constant {
-		c.constants = append(c.constants, constant)
+		c.constants = c.mem.constants.append(c.constants, constant)
 	}
 	return ^int32(len(c.constants) - 1)
 }
@@ -260,7 +296,7 @@ func (c *compiler) instr(src ssa.Instruction, dst int32) instr {
 	if c.ignoresOperands(src) {
 		c.operands = c.operands[:1]
 	}
-	in.args = make([]int32, len(c.operands))
+	in.args = c.mem.regs.take(len(c.operands))
 	for i, v := range c.operands {
 		in.args[i] = c.operand(*v)
 	}
@@ -269,7 +305,7 @@ func (c *compiler) instr(src ssa.Instruction, dst int32) instr {
 		in.n = int64(c.variableFlags(src))
 	case *ssa.FieldAddr:
 		if s, ok := ssax.Deref(src.X.Type()).Underlying().(*types.Struct); ok {
-			in.n, in.class = int64(s.NumFields()), c.fieldClasses.ids[s.Field(src.Field).Origin()]
+			in.n, in.class = int64(s.NumFields()), c.fieldClasses.known(s.Field(src.Field).Origin(), c.fn.inTest)
 		}
 	case *ssa.MakeInterface:
 		in.n = c.typeID(src.X.Type())
@@ -291,7 +327,7 @@ func (c *compiler) describeCall(in *instr, call *ssa.CallCommon) {
 		if model.receiver == isLock {
 			in.class = c.lockClasses.of(home(call.Args[0]))
 		}
-		in.formatted = c.formattedBy(in.callee, call)
+		in.formats = len(c.formattedBy(in.callee, call)) > 0
 	}
 }
 
@@ -331,12 +367,25 @@ func countStores(address ssa.Value) (stores int, onlyLoaded bool) {
 	return stores, true
 }
 
-// note adds an instruction's effects to its block's.
-func (c *compiler) note(b *block, in *instr) {
-	if c.fn.inPrelude {
-		return
+// noEffects is shared by the many blocks that have none.
+var noEffects effects
+
+// noteAll finds what a block does, with all that it calls.
+func (c *compiler) noteAll(b *block) {
+	c.effects, c.edges = effects{}, c.edges[:0]
+	for i := 0; i < len(b.instrs) && !c.fn.inPrelude; i++ {
+		c.note(b, &b.instrs[i])
 	}
-	c.scan(c.fn, in.src, &b.effects, &b.edges)
+	c.effects.follow(c.edges)
+	c.followAcquisitions(&c.effects, c.edges)
+	c.effects.does |= c.constructed(c.fn, c.effects.does, c.edges)
+	if b.effects, b.edges = &noEffects, c.mem.edges.clone(c.edges, 0); c.effects != noEffects {
+		b.effects = c.mem.effects.put(c.effects)
+	}
+}
+
+func (c *compiler) note(b *block, in *instr) {
+	c.scan(c.fn, in.src, &c.effects, &c.edges)
 	switch src := in.src.(type) {
 	case *ssa.Store:
 		b.stores = b.stores || variadicList(src.Addr) == nil

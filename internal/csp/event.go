@@ -30,7 +30,7 @@ type watch struct {
 func (p *Program) newWatch(events []traces.Event) (*watch, error) {
 	if !p.keepsCalls {
 		p.keepsCalls = true
-		p.forgetCode()
+		clear(p.codes)
 	}
 	w := &watch{Program: p, events: events, reaching: map[*function]bool{}, names: map[token.Pos]string{}, births: map[*instr]string{}}
 	channels, callables := p.names()
@@ -294,8 +294,11 @@ func (w *watch) reaches(fn *function) bool {
 	return false
 }
 
-func (w *watch) inRegion(fn *function, r *region) bool {
-	return slices.ContainsFunc(r.blocks, func(b *block) bool {
-		return w.happensIn(fn, b.src) || slices.ContainsFunc(b.edges, func(e edge) bool { return w.reaches(e.to) })
-	})
+func (w *watch) inRegion(c *code, r *region) bool {
+	for i := range r.blocks.all {
+		if b := &c.blocks[i]; w.happensIn(c.fn, b.src) || slices.ContainsFunc(b.edges, func(e edge) bool { return w.reaches(e.to) }) {
+			return true
+		}
+	}
+	return false
 }

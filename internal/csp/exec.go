@@ -15,6 +15,7 @@ import (
 type machine struct {
 	*Program
 	*state
+	mem      *stateArena
 	scenario *scenario
 	watch    *watch   // the events of a specification, if one is checked
 	journal  *journal // describes each step, if a trace is wanted
@@ -22,7 +23,6 @@ type machine struct {
 	nested  int // how many stages have come to their second lock
 	epochs  uint32
 	work    int
-	hasher  hasher
 	walk    walk
 	current *instr
 
@@ -122,7 +122,7 @@ func (m *machine) get(f *frame, operand int32) value {
 }
 
 func (m *machine) getAll(f *frame, operands []int32) []value {
-	values := make([]value, len(operands))
+	values := m.mem.values.take(len(operands))
 	for i, operand := range operands {
 		values[i] = m.get(f, operand)
 	}
@@ -139,7 +139,7 @@ func (m *machine) globalAddress(id int64) value {
 	}
 	address = m.derive(all, relGlobal, number(id))
 	o, g := m.heap[address.ref], m.globals[id]
-	if o.class = m.fieldClasses.ids[g]; ssax.Deref(g.Type()) == errorType {
+	if o.class = m.fieldClasses.known(g, m.scenario.root().inTest); ssax.Deref(g.Type()) == errorType {
 		o.flags, o.class = o.flags|sentinel, 0
 	}
 	if length := m.tableSizes[g]; length > 0 {
@@ -183,7 +183,7 @@ func (m *machine) execute(g *goroutine, f *frame, in *instr) {
 		if n := len(f.defers); n > 0 {
 			d := f.defers[n-1]
 			f.pc, f.defers = f.pc-1, f.defers[:n-1:n-1]
-			m.call(g, d.at, slices.Clone(d.args), noReg)
+			m.call(g, d.at, m.cells(d.args...), noReg)
 		}
 	case *ssa.Return:
 		m.leave(g, in, m.results(f, in))
@@ -272,7 +272,7 @@ func (m *machine) evaluate(g *goroutine, f *frame, in *instr) value {
 			m.escape(x)
 			return lost
 		}
-		return value{boxed, m.alloc(object{cells: []value{x}}), in.n}
+		return value{boxed, m.alloc(object{cells: m.cells(x)}), in.n}
 	case *ssa.ChangeType, *ssa.ChangeInterface:
 		return x
 	case *ssa.Convert:

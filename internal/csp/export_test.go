@@ -36,3 +36,10 @@ func (p *Program) Outcomes(fn *ssa.Function) (map[string]bool, error) {
 	})
 	return outcomes, err
 }
+
+// WithWorkers runs f as if the machine had that many cores. No other test may be running.
+func WithWorkers(n int, f func()) {
+	defer func(usual chan struct{}) { spareCores = usual }(spareCores)
+	spareCores = make(chan struct{}, n-1)
+	f()
+}

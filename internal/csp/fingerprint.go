@@ -21,6 +21,7 @@ type hasher struct {
 	order  []ref
 	next   int // the first of order whose cells are not hashed yet
 	sorted []rankedGoroutine
+	keyed  []memo // whose keys the walk has not met yet
 	inPlay bool
 }
 
@@ -74,7 +75,7 @@ func (g *goroutine) place() uint64 {
 
 // fingerprint hashes the current state, and frees what is unreachable in it.
 func (m *machine) fingerprint() (print fingerprint) {
-	h := &m.hasher
+	h := &m.mem.hasher
 	h.state, h.sum, h.next, h.inPlay, h.order, h.sorted = m.state, 0, 0, false, h.order[:0], h.sorted[:0]
 	h.rank = append(h.rank[:0], make([]int32, len(m.heap))...)
 	for _, g := range m.goroutines {
@@ -108,8 +109,8 @@ func (m *machine) fingerprint() (print fingerprint) {
 // hashMemos follows the memos. One whose key is otherwise dead can never be
 // asked for again, and keeps nothing alive.
 func (m *machine) hashMemos() {
-	h := &m.hasher
-	var keyed []memo
+	h := &m.mem.hasher
+	keyed := h.keyed[:0]
 	for done := 0; ; {
 		for ; done < len(h.order); done++ {
 			for _, known := range h.heap[h.order[done]].memos {
@@ -133,6 +134,7 @@ func (m *machine) hashMemos() {
 			break
 		}
 	}
+	h.keyed = keyed
 	dead := func(known memo) bool { return known.key.ref != 0 && h.rank[known.key.ref] == 0 }
 	for _, r := range h.order {
 		if len(keyed) > 0 && slices.ContainsFunc(m.heap[r].memos, dead) {
@@ -152,7 +154,7 @@ func (h *hasher) memo(known memo) {
 func (m *machine) sweep() {
 	last := globals
 	for r := globals + 1; int(r) < len(m.heap); r++ {
-		if m.hasher.rank[r] == 0 {
+		if m.mem.hasher.rank[r] == 0 {
 			m.heap[r] = nil
 		} else {
 			last = r

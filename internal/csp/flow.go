@@ -9,12 +9,6 @@ import (
 
 // analyze finds the live registers, and where branches meet again.
 func (c *compiler) analyze() {
-	for i := range c.blocks {
-		b := &c.blocks[i]
-		b.effects.follow(b.edges)
-		c.followAcquisitions(&b.effects, b.edges)
-		b.effects.does |= c.constructed(c.fn, b.effects.does, b.edges)
-	}
 	c.findLive()
 	c.findDoomed()
 	c.findJoins()
@@ -23,7 +17,7 @@ func (c *compiler) analyze() {
 
 func (c *compiler) findLive() {
 	words := (c.lasting + 63) / 64
-	sets := make(bitset, 4*words*len(c.blocks))
+	sets := c.mem.words.take(4 * words * len(c.blocks))
 	take := func() (s bitset) {
 		s, sets = sets[:words:words], sets[words:]
 		return s
@@ -74,7 +68,7 @@ func (c *compiler) findLive() {
 func (c *code) liveAt(b *block, pc int) []int32 {
 	at := &b.instrs[pc]
 	if at.live == nil {
-		live := make(bitset, (c.regs+63)/64)
+		live := c.mem.bitset(c.regs)
 		live.addAll(b.liveOut)
 		for i := len(b.instrs) - 1; i >= pc; i-- {
 			if dst := b.instrs[i].dst; dst != noReg {
@@ -86,9 +80,17 @@ func (c *code) liveAt(b *block, pc int) []int32 {
 				}
 			}
 		}
-		at.live = slices.AppendSeq([]int32{}, live.all)
+		at.live = c.listOf(live)
 	}
 	return at.live
+}
+
+func (c *code) listOf(regs bitset) []int32 {
+	list := c.mem.regs.take(regs.count() + 1)[:0] // never nil
+	for reg := range regs.all {
+		list = append(list, reg)
+	}
+	return list
 }
 
 func (b *block) last() ssa.Instruction { return b.src.Instrs[len(b.src.Instrs)-1] }
@@ -186,7 +188,7 @@ func commonJoin(succs []*ssa.BasicBlock, join, rank []int) int {
 // A region is the code between a branch and the place where its ways meet again.
 type region struct {
 	effects
-	blocks  []*block
+	blocks  bitset
 	inputs  []int32 // registers that it reads
 	outputs []int32 // registers that it sets and that are read after it
 	stores  bool
@@ -198,74 +200,79 @@ func (c *code) regionOf(from *block) *region {
 	if from.region != nil {
 		return from.region
 	}
-	r := &region{endless: from.endless && from.join == nil}
-	uses, defs := make(bitset, len(from.uses)), make(bitset, len(from.uses))
-	c.walk(from, from.join, func(b *block) {
-		r.include(&b.effects)
-		r.does |= b.effects.does & own
+	r := c.mem.regions.put(region{endless: from.endless && from.join == nil})
+	uses, defs := bitset(c.mem.words.take(len(from.uses))), bitset(c.mem.words.take(len(from.uses)))
+	r.blocks = c.walk(from, from.join, func(b *block) {
+		r.cover(b.effects)
 		r.stores, r.steers = r.stores || b.stores, r.steers || b.steers
 		uses.addAll(b.uses)
 		defs.addAll(b.defs)
-		r.blocks = append(r.blocks, b)
 	})
 	if from.join != nil {
 		for _, phi := range from.join.phis {
-			r.outputs = append(r.outputs, phi.dst)
+			r.outputs = c.mem.regs.append(r.outputs, phi.dst)
 			if i := slices.Index(from.join.src.Preds, from.src); i >= 0 && phi.args[i] >= 0 {
 				uses.add(phi.args[i])
 			}
 		}
 		for reg := range defs.all {
 			if from.join.liveIn.has(reg) {
-				r.outputs = append(r.outputs, reg)
+				r.outputs = c.mem.regs.append(r.outputs, reg)
 			}
 		}
 	}
 	for reg := range uses.all {
 		if from.liveOut.has(reg) {
-			r.inputs = append(r.inputs, reg)
+			r.inputs = c.mem.regs.append(r.inputs, reg)
 		}
 	}
 	from.region = r
 	return r
 }
 
-// walk visits the blocks that can run after from and before until.
-func (c *code) walk(from, until *block, visit func(*block)) {
-	seen := make(bitset, (len(c.blocks)+63)/64)
-	for pending := slices.Clone(from.src.Succs); len(pending) > 0; {
-		b := &c.blocks[pending[len(pending)-1].Index]
+// cover adds the effects of another block of the same function.
+func (e *effects) cover(other *effects) {
+	if other != &noEffects {
+		e.include(other)
+		e.does |= other.does & own
+	}
+}
+
+// walk visits the blocks that can run after from and before until, and returns them.
+func (c *code) walk(from, until *block, visit func(*block)) bitset {
+	seen := c.mem.bitset(len(c.blocks))
+	var buffer [32]*ssa.BasicBlock
+	for pending := append(buffer[:0], from.src.Succs...); len(pending) > 0; {
+		i := pending[len(pending)-1].Index
 		pending = pending[:len(pending)-1]
-		if i := int32(b.src.Index); b != until && !b.doomed && !seen.has(i) {
-			seen.add(i)
+		if b := &c.blocks[i]; b != until && !b.doomed && !seen.has(int32(i)) {
+			seen.add(int32(i))
 			visit(b)
 			pending = append(pending, b.src.Succs...)
 		}
 	}
+	return seen
 }
 
 // aheadOf returns the effects of b and of all that can follow it.
 func (c *code) aheadOf(b *block) *effects {
 	if b.ahead == nil {
-		ahead := b.effects
-		c.walk(b, nil, func(next *block) {
-			ahead.include(&next.effects)
-			ahead.does |= next.effects.does & own
-		})
-		b.ahead = &ahead
+		b.ahead = c.mem.effects.put(*b.effects)
+		c.walk(b, nil, func(next *block) { b.ahead.cover(next.effects) })
 	}
 	return b.ahead
 }
 
 // findDecisive marks what flows into a count, a channel, or a branch around synchronization.
 func (c *compiler) findDecisive() {
-	c.decisive = make(bitset, (c.lasting+63)/64)
+	c.decisive = c.mem.bitset(c.lasting)
+	c.findGuards()
 	for i := range c.blocks {
 		b := &c.blocks[i]
 		for j := range b.instrs {
 			switch in := b.instrs[j].src.(type) {
 			case *ssa.If:
-				if c.guardsSync(b) {
+				if b.guards {
 					c.decide(in.Cond)
 				}
 			case *ssa.MakeChan:
@@ -292,13 +299,26 @@ func (c *compiler) findDecisive() {
 	}
 }
 
-func (c *compiler) guardsSync(from *block) (guards bool) {
-	c.walk(from, from.join, func(b *block) { guards = guards || b.effects.does&synchronizes != 0 })
-	return guards
+// findGuards marks the blocks whose regions synchronize. A region is made of those of
+// the blocks that lead from each successor, join by join, to its end.
+func (c *compiler) findGuards() {
+	for changed := true; changed; {
+		changed = false
+		for i := len(c.blocks) - 1; i >= 0; i-- {
+			b := &c.blocks[i]
+			for _, next := range b.src.Succs {
+				for part := &c.blocks[next.Index]; !b.guards && part != nil && part != b.join && !part.doomed; part = part.join {
+					if part.guards || part.effects.does&synchronizes != 0 {
+						b.guards, changed = true, true
+					}
+				}
+			}
+		}
+	}
 }
 
 func (c *compiler) decide(v ssa.Value) {
-	reg, ok := c.regOf[v]
+	reg, ok := c.regOf.get(v)
 	if ok && int(reg) < c.lasting {
 		if c.decisive.has(reg) {
 			return

@@ -39,14 +39,14 @@ func (p *Program) formattedBy(callee *function, call *ssa.CallCommon) (operands 
 		if operand, ok := store.Val.(*ssa.MakeInterface); ok && p.ownNamed(operand.X.Type()) != nil {
 			method := p.stringer(operand.X.Type())
 			if method != nil && printsText(callee, call, int(index.Int64())) {
-				operands = append(operands, formatted{int(index.Int64()), method})
+				operands = append(operands, formatted{int(index.Int64()), p.function(method)})
 			}
 		}
 	}
 	return operands
 }
 
-func (p *Program) stringer(t types.Type) *function {
+func (p *Program) stringer(t types.Type) *ssa.Function {
 	if p.findMethod(t, "Format") != nil {
 		return nil
 	}
@@ -77,27 +77,25 @@ func printsText(callee *function, call *ssa.CallCommon, index int) bool {
 
 // method returns the function that a call of the named method on a value of type t runs.
 func (p *Program) method(t types.Type, name string) *function {
-	if f := p.findMethod(t, name); f != nil {
-		return p.summarized(f.Function)
+	if fn := p.findMethod(t, name); fn != nil {
+		return p.summarized(fn)
 	}
 	return nil
 }
 
-func (p *Program) findMethod(t types.Type, name string) *function {
+func (p *Program) findMethod(t types.Type, name string) *ssa.Function {
 	selection := p.pkg.Prog.MethodSets.MethodSet(t).Lookup(p.pkg.Pkg, name)
 	if selection == nil {
 		return nil
 	}
 	if fn := p.pkg.Prog.MethodValue(selection); fn != nil {
-		return p.function(fn)
+		return fn
 	}
 	// SSA has no wrappers for a type with parameters, but this method needs none.
 	declared := selection.Obj().(*types.Func).Origin()
 	_, wantsPointer := declared.Signature().Recv().Type().(*types.Pointer)
 	if _, isPointer := t.(*types.Pointer); len(selection.Index()) == 1 && isPointer == wantsPointer {
-		if fn := p.pkg.Prog.FuncValue(declared); fn != nil {
-			return p.function(fn)
-		}
+		return p.pkg.Prog.FuncValue(declared)
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 
 // index records who can release a waiter on a field, who locks for writing, and how long the tables are.
 func (p *Program) index(f *function, in ssa.Instruction) {
-	if f.inTest {
+	if f.inTest || p.sealed {
 		return
 	}
 	switch in := in.(type) {

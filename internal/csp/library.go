@@ -229,7 +229,7 @@ func (m *machine) callModel(g *goroutine, at *instr, fn *function, args []value,
 		if v := m.callNative(g, at, model.native, args); g.op.kind == opNone {
 			m.deliver(g, result, v)
 		}
-	case len(at.formatted) > 0 && at.callee == fn:
+	case at.formats && at.callee == fn:
 		m.callFormatter(g, at, args, result)
 	default:
 		if !model.harmless {
@@ -265,7 +265,7 @@ func (m *machine) lendAll(fn *function, args []value) {
 // callFormatter runs the String or Error method of the first operand that matters.
 func (m *machine) callFormatter(g *goroutine, at *instr, args []value, result int32) {
 	operands := m.elements(args[len(args)-1])
-	for _, operand := range at.formatted {
+	for _, operand := range m.formattedBy(at.callee, at.src.(ssa.CallInstruction).Common()) {
 		if operand.index < len(operands) && operands[operand.index].kind == boxed {
 			receiver := m.resolve(m.heap[operands[operand.index].ref].cells[0])
 			if receiver.kind != zero && (m.matters(operand.method) || operand.method.does&synchronizes != 0 && m.reachesPrimitive(receiver)) {

@@ -62,16 +62,16 @@ func (p *Program) followLocks(f *function) {
 		flow.run()
 	} else {
 		for _, e := range f.edges {
-			e.to.calledBy(f, classSet{})
+			flow.noteCall(e.to, classSet{})
 		}
 	}
 	flow.record, flow.block = true, nil
 	flow.nestAll(f.callsUnder, flow.literals.acquires)
 }
 
-func (f *function) calledBy(caller *function, held classSet) {
-	if !f.touches.empty() && !caller.inTest {
-		f.callers = append(f.callers, callSite{caller, held})
+func (l *lockFlow) noteCall(callee *function, held classSet) {
+	if !callee.touches.empty() && !l.f.inTest && !l.sealed {
+		callee.callers = append(callee.callers, callSite{l.f, held})
 	}
 }
 
@@ -106,7 +106,7 @@ func (l *lockFlow) through(b *ssa.BasicBlock, held classSet) classSet {
 			l.block = b
 		case *ssa.Go:
 			if callee := in.Call.StaticCallee(); callee != nil && l.record {
-				l.function(callee).calledBy(l.f, classSet{})
+				l.noteCall(l.function(callee), classSet{})
 			}
 		case *ssa.Send:
 			l.wait(held)
@@ -169,7 +169,7 @@ func (l *lockFlow) call(call *ssa.CallCommon, held classSet, deferred bool) clas
 		l.wait(held)
 	}
 	if l.record {
-		callee.calledBy(l.f, held)
+		l.noteCall(callee, held)
 		l.nest(nesting{held: held, wanted: acquires, nearby: nearby})
 		l.nestAll(held, l.formatted(callee, call))
 		l.f.drops = l.f.drops.or(drops.minus(held))
@@ -204,7 +204,7 @@ func (l *lockFlow) nest(n nesting) {
 // A course is the part of a root function that can lead to the nesting of locks in question.
 type course struct{ targets, leading bitset }
 
-func (f *function) courseTo(matches func(nesting) bool) *course {
+func (p *Program) courseTo(f *function, matches func(nesting) bool) *course {
 	words := (len(f.Blocks) + 63) / 64
 	c := &course{make(bitset, words), make(bitset, words)}
 	var lead func(*ssa.BasicBlock)
@@ -219,7 +219,7 @@ func (f *function) courseTo(matches func(nesting) bool) *course {
 	for _, n := range f.nestings {
 		if matches(n) && n.block == nil {
 			return nil
-		} else if matches(n) && !f.code.blocks[n.block.Index].doomed { // a run that panics has no fault to report
+		} else if matches(n) && !p.codeOf(f).blocks[n.block.Index].doomed { // a run that panics has no fault to report
 			c.targets.add(int32(n.block.Index))
 			lead(n.block)
 		}
@@ -235,7 +235,7 @@ func (m *machine) courseOf(g *goroutine, f *frame) *course {
 	}
 	if s.courses == nil {
 		for _, stage := range s.stages {
-			s.courses = append(s.courses, stage.fn.courseTo(func(n nesting) bool {
+			s.courses = append(s.courses, m.courseTo(stage.fn, func(n nesting) bool {
 				if len(s.stages) == 1 {
 					return n.held.meets(n.nearby)
 				}

@@ -6,7 +6,7 @@ import "slices"
 // of its own, made when a part of it is first addressed.
 
 func (m *machine) variable(f flags, v value) value {
-	return value{kind: pointer, ref: m.alloc(object{flags: f, cells: []value{v}})}
+	return value{kind: pointer, ref: m.alloc(object{flags: f, cells: m.cells(v)})}
 }
 
 // copyOf gives a record value semantics.
@@ -15,7 +15,7 @@ func (m *machine) copyOf(v value) value {
 		return v
 	}
 	o := m.heap[v.ref]
-	cells := slices.Clone(o.cells)
+	cells := m.cells(o.cells...)
 	for i, cell := range cells {
 		cells[i] = m.copyOf(cell)
 		if cell.kind != record && o.has(open) && !o.has(input) && !keepsIdentity(cell) {
@@ -130,7 +130,7 @@ func (m *machine) aggregate(address value, size int) ref {
 		}
 		return v.ref
 	}
-	cells := make([]value, size)
+	cells := m.mem.values.take(size)
 	for i := range cells {
 		if cells[i] = v; v.kind == unknown {
 			cells[i] = m.part(v, i)

@@ -34,7 +34,7 @@ func (p *Program) orderScenarios(funcs []*function) (list []*scenario) {
 		for _, n := range f.nestings {
 			graph.add(p, f, n)
 		}
-		if hasTwins(f) && !f.relocks.empty() {
+		if !f.relocks.empty() && hasTwins(f) {
 			list = append(list, mirrorScenarios(f)...)
 		}
 	}
@@ -62,9 +62,6 @@ func (g lockGraph) add(p *Program, f *function, n nesting) {
 		}
 	}
 }
-
-// isSingle reports whether the class stands for one variable or field.
-func (c *classes) isSingle(id class) bool { return id != 0 && c.first[id] != nil }
 
 // cycles visits the cycles that extend the path, begin at their least lock, and have no shortcut.
 func (g lockGraph) cycles(path []class, visit func([]class)) {

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -15,15 +16,21 @@ import (
 
 // A Program is one package, ready to be explored. It is not safe for concurrent use.
 type Program struct {
-	pkg       *ssa.Package
-	oldTimers bool // before Go 1.23, a stopped timer's channel can hold a stale tick
+	*survey
+	workspace
+}
 
+// A survey is what the summaries tell of a package. Workers share it, and nothing changes it once it is sealed.
+type survey struct {
+	pkg        *ssa.Package
+	oldTimers  bool // before Go 1.23, a stopped timer's channel can hold a stale tick
 	triesLocks bool // so the moment of an Unlock can be seen
+	sealed     bool
 
-	declared  []*function // with their literals; those of test files last
-	functions []*function // by id
-	byValue   map[*ssa.Function]*function
-	methods   map[string][]*function
+	declared []*function // with their literals; those of test files last
+	surveyed []*function // by id
+	byValue  map[*ssa.Function]*function
+	methods  map[string][]*function
 
 	lockClasses, waitClasses, fieldClasses classes
 	onces                                  classSet // no part of a lock order: the program's state says whether they can still block
@@ -33,7 +40,14 @@ type Program struct {
 	tableSizes                             map[*ssa.Global]int64 // of slices that only their declaration assigns; else 0
 	signallers                             map[class][]*function
 	exposed                                classSet // channels that are used in ways the summaries do not follow
+}
 
+// A workspace holds what one worker compiles and numbers as it goes. No result depends on what is in it already.
+type workspace struct {
+	arena     *arena
+	functions []*function                 // by id
+	late      map[*ssa.Function]*function // wrappers and the prelude, which the survey does not have
+	codes     map[*function]*code
 	literals  []constant.Value
 	literalOf map[string]int64
 	types     []types.Type
@@ -48,17 +62,23 @@ type Program struct {
 	keepsCalls bool // a specification may name any call, so none is compiled away
 }
 
+func (s *survey) newWorkspace(a *arena) workspace {
+	return workspace{
+		arena: a, functions: slices.Clip(s.surveyed), late: map[*ssa.Function]*function{}, codes: map[*function]*code{},
+		literalOf: map[string]int64{}, globalIDs: map[*ssa.Global]int64{}, holding: map[types.Type]bool{}, carrying: map[types.Type]bool{},
+	}
+}
+
 // NewProgram summarizes a package's functions, the last of which is its initializer.
 // goVersion is the module's, such as "1.22", or empty.
 func NewProgram(funcs []*ssa.Function, goVersion string) *Program {
 	v := "go" + strings.TrimPrefix(goVersion, "go")
-	p := &Program{
+	p := &Program{survey: &survey{
 		pkg: funcs[len(funcs)-1].Pkg, oldTimers: version.IsValid(v) && version.Compare(v, "go1.23") < 0,
 		byValue: make(map[*ssa.Function]*function, 2*len(funcs)), methods: map[string][]*function{},
 		writeLocks: map[any]token.Pos{}, tableSizes: map[*ssa.Global]int64{}, signallers: map[class][]*function{},
-		literalOf: map[string]int64{}, globalIDs: map[*ssa.Global]int64{},
-		holding: map[types.Type]bool{}, carrying: map[types.Type]bool{},
-	}
+	}}
+	p.workspace = p.newWorkspace(new(arena))
 	// Test files come last, so that they cannot change what is found in the others.
 	for _, tests := range []bool{false, true} {
 		first := len(p.declared)
@@ -66,7 +86,13 @@ func NewProgram(funcs []*ssa.Function, goVersion string) *Program {
 			p.declare(fn, tests)
 		}
 		p.summarize(p.declared[first:])
+		for _, c := range []*classes{&p.lockClasses, &p.waitClasses, &p.fieldClasses} {
+			c.endPhase()
+		}
 	}
+	p.fromPrelude("Blank") // a scenario may name it
+	p.surveyed, p.sealed = p.functions, true
+	p.functions = slices.Clip(p.functions)
 	return p
 }
 
@@ -102,19 +128,24 @@ type function struct {
 	closesTwice  bool // it may close one field's channel more than once
 	size, weight int
 	edges        []edge
-	code         *code
 }
 
 func (p *Program) function(fn *ssa.Function) *function {
 	if f := p.byValue[fn]; f != nil {
 		return f
 	}
+	known := p.byValue
+	if p.sealed {
+		if known = p.late; known[fn] != nil {
+			return known[fn]
+		}
+	}
 	if origin := fn.Origin(); origin != nil && fn.Parent() == nil {
-		p.byValue[fn] = p.function(origin)
-		return p.byValue[fn]
+		known[fn] = p.function(origin)
+		return known[fn]
 	}
 	f := &function{Function: fn, id: int64(len(p.functions))}
-	p.byValue[fn], p.functions = f, append(p.functions, f)
+	known[fn], p.functions = f, append(p.functions, f)
 	if f.inPrelude = fn.Prog != p.pkg.Prog; f.inPrelude {
 		f.model = intrinsics[fn.Name()]
 	} else if fn.Blocks == nil {
@@ -169,112 +200,6 @@ func (f *function) title() string {
 		return name
 	}
 	return name + ".func" + strings.ReplaceAll(strings.TrimPrefix(f.Name(), outer.Name()+"$"), "$", ".")
-}
-
-// classes numbers variables and fields from 1. Beyond the size of a classSet they share numbers.
-type classes struct {
-	ids   map[any]class
-	first []any
-}
-
-func (c *classes) of(key any) class {
-	if key == nil {
-		return 0
-	}
-	id, ok := c.ids[key]
-	if !ok {
-		if c.ids == nil {
-			c.ids, c.first = map[any]class{}, []any{nil}
-		}
-		id = class(len(c.ids)%255 + 1)
-		if c.ids[key] = id; len(c.first) == int(id) {
-			c.first = append(c.first, key)
-		} else {
-			c.first[id] = nil
-		}
-	}
-	return id
-}
-
-// home returns the field, global or local that v is, points to, or was loaded from.
-func home(v ssa.Value) any {
-	switch v := v.(type) {
-	case *ssa.FieldAddr:
-		return fieldOf(ssax.Deref(v.X.Type()), v.Field)
-	case *ssa.Field:
-		return fieldOf(v.X.Type(), v.Field)
-	case *ssa.UnOp:
-		if v.Op == token.MUL {
-			return home(v.X)
-		}
-	case *ssa.IndexAddr:
-		return home(v.X)
-	case *ssa.ChangeType:
-		return home(v.X)
-	case *ssa.FreeVar:
-		if bound := boundTo(v); bound != nil {
-			return home(bound)
-		}
-	case *ssa.Global, *ssa.Alloc, *ssa.MakeChan:
-		return v
-	}
-	return nil
-}
-
-// baseOf returns the value from which v is reached through fields and getters.
-func baseOf(v ssa.Value) ssa.Value {
-	for {
-		switch step := v.(type) {
-		case *ssa.FieldAddr:
-			v = step.X
-		case *ssa.Field:
-			v = step.X
-		case *ssa.UnOp:
-			v = step.X
-		case *ssa.ChangeType:
-			v = step.X
-		case *ssa.Call:
-			if callee, ok := step.Call.Value.(*ssa.Function); !ok || len(step.Call.Args) != 1 || len(callee.Blocks) != 1 {
-				return v
-			}
-			v = step.Call.Args[0]
-		default:
-			return v
-		}
-	}
-}
-
-// isNear reports whether a caller could name the same object as v does.
-func isNear(v ssa.Value) bool {
-	switch baseOf(v).(type) {
-	case *ssa.Parameter, *ssa.FreeVar, *ssa.Global, *ssa.Alloc:
-		return true
-	}
-	return false
-}
-
-func fieldOf(t types.Type, index int) any {
-	if s, ok := t.Underlying().(*types.Struct); ok {
-		return s.Field(index).Origin()
-	}
-	return nil
-}
-
-func boundTo(free *ssa.FreeVar) ssa.Value {
-	fn := free.Parent()
-	if fn.Parent() == nil {
-		return nil
-	}
-	for _, use := range *fn.Referrers() {
-		if made, ok := use.(*ssa.MakeClosure); ok {
-			for i, v := range fn.FreeVars {
-				if v == free {
-					return made.Bindings[i]
-				}
-			}
-		}
-	}
-	return nil
 }
 
 func (p *Program) constant(c *ssa.Const) value {
@@ -390,29 +315,36 @@ func (p *Program) holdsPrimitive(t types.Type) bool {
 // carries reports whether a value of the type can lead to a primitive.
 func (p *Program) carries(t types.Type) bool {
 	carries, ok := p.carrying[t]
-	if ok {
-		return carries
+	if !ok {
+		carries = p.leadsToPrimitive(t, map[types.Type]bool{})
+		p.carrying[t] = carries
 	}
-	p.carrying[t] = false
+	return carries
+}
+
+func (p *Program) leadsToPrimitive(t types.Type, seen map[types.Type]bool) (leads bool) {
+	if known, ok := p.carrying[t]; ok || seen[t] {
+		return known
+	}
+	seen[t] = true
 	named, _ := types.Unalias(t).(*types.Named)
 	ours := named == nil || named.Obj().Pkg() == p.pkg.Pkg
 	switch u := t.Underlying().(type) {
 	case *types.Chan, *types.Signature:
-		carries = true
+		return true
 	case *types.Interface:
-		carries = ours || ssax.TypeName(t) == "context.Context"
+		return ours || ssax.TypeName(t) == "context.Context"
 	case interface{ Elem() types.Type }:
-		carries = p.carries(u.Elem())
+		return p.leadsToPrimitive(u.Elem(), seen)
 	case *types.Tuple:
 		for v := range u.Variables() {
-			carries = carries || p.carries(v.Type())
+			leads = leads || p.leadsToPrimitive(v.Type(), seen)
 		}
 	case *types.Struct:
-		carries = p.holdsPrimitive(t)
+		leads = p.holdsPrimitive(t)
 		for field := range u.Fields() {
-			carries = carries || ours && p.carries(field.Type())
+			leads = leads || ours && p.leadsToPrimitive(field.Type(), seen)
 		}
 	}
-	p.carrying[t] = carries
-	return carries
+	return leads
 }

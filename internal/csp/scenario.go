@@ -36,6 +36,9 @@ type usage struct{ construct, first, second, third *function }
 
 func (s *scenario) root() *function { return s.stages[0].fn }
 
+// isCycle reports whether each stage stands for one edge of a cycle of locks.
+func (s *scenario) isCycle() bool { return len(s.stages) > 1 && !s.mirrored }
+
 func (s *scenario) closesTwice() bool { return s.concurrent && s.root().closesTwice }
 
 func (s *scenario) isShortLived() bool { return s.root().isMain() || s.root().isTest() }
@@ -60,7 +63,9 @@ func (s *scenario) budget() budget {
 	return concurrentBudget
 }
 
-func (p *Program) newMachine(s *scenario) *machine { return &machine{Program: p, scenario: s} }
+func (p *Program) newMachine(s *scenario) *machine {
+	return &machine{Program: p, scenario: s, mem: &p.arena.states}
+}
 
 // begin puts the machine in the scenario's first state.
 func (m *machine) begin() {

@@ -45,10 +45,6 @@ type arc struct {
 
 const toExit = -1
 
-func (p *Program) newSearch(s *scenario, b budget) *search {
-	return &search{machine: p.newMachine(s), budget: b, seen: map[uint64]int32{}, variants: map[uint64]int{}}
-}
-
 func (s *search) gap(why string) {
 	if !slices.Contains(s.gaps, why) {
 		s.gaps = append(s.gaps, why)
@@ -100,7 +96,7 @@ func (s *search) intern(parent int32, via []move) (int32, bool) {
 	}
 	at := int32(len(s.nodes))
 	s.seen[print.full] = at
-	s.nodes = append(s.nodes, node{parent: parent, via: via, state: s.state, doubtAt: s.doubtAt})
+	s.nodes = s.mem.nodes.append(s.nodes, node{parent: parent, via: via, state: s.state, doubtAt: s.doubtAt})
 	if s.scenario.thorough && s.scenario.usage == nil || print.inPlay || s.hasFuture() {
 		queue := &s.queues[boolean(s.marks&(unusual|inDoubt) != 0).n]
 		*queue = append(*queue, at)
@@ -234,7 +230,7 @@ func (s *search) follow(at int32, from *state, mv move) int32 {
 	case impossible:
 		return -1
 	}
-	s.nodes[at].arcs = append(s.nodes[at].arcs, arc{to, s.assumed, s.events, s.doubtAt})
+	s.nodes[at].arcs = s.mem.arcs.append(s.nodes[at].arcs, arc{to, s.assumed, s.events, s.doubtAt})
 	return to
 }
 
@@ -243,7 +239,7 @@ func (s *search) advance(from *state, mv move, crashed func(via []move)) (via []
 	s.fork(from)
 	s.looped, s.assumed, s.events = false, false, nil
 	for ok := true; ok; mv, ok = s.forced() {
-		via, s.crashes = append(via, mv), s.crashes[:0]
+		via, s.crashes = s.mem.moves.append(via, mv), s.crashes[:0]
 		if s.apply(mv); len(s.crashes) > 0 && crashed != nil {
 			crashed(via)
 		}

@@ -95,8 +95,8 @@ func (p *Program) observe(fn *function, events []traces.Event) (*search, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := p.newSearch(wholeScenario(fn), specBudget)
-	s.watch, s.leads = w, true
+	s := &search{machine: p.newMachine(wholeScenario(fn)), budget: specBudget, leads: true, seen: map[uint64]int32{}, variants: map[uint64]int{}}
+	s.watch = w
 	s.explore()
 	return s, nil
 }

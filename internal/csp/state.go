@@ -136,12 +136,11 @@ const (
 // fork makes the machine work on a copy of s.
 func (m *machine) fork(s *state) {
 	m.epochs++
-	c := *s
-	c.epoch = m.epochs
-	c.heap = append(make([]*object, 0, len(s.heap)+8), s.heap...)
-	c.goroutines = slices.Clone(s.goroutines)
-	c.held = slices.Clip(s.held)
-	m.state = &c
+	m.state = m.mem.states.put(*s)
+	m.epoch = m.epochs
+	m.heap = m.mem.heaps.clone(s.heap, 8+len(s.heap)/4)
+	m.goroutines = m.mem.crowds.clone(s.goroutines, 0)
+	m.held = slices.Clip(s.held)
 	m.work += 4 + len(s.heap)/16
 }
 
@@ -149,25 +148,27 @@ func (m *machine) alloc(o object) ref {
 	o.owner = m.epoch
 	for ; int(m.freeFrom) < len(m.heap); m.freeFrom++ {
 		if m.heap[m.freeFrom] == nil {
-			m.heap[m.freeFrom] = &o
+			m.heap[m.freeFrom] = m.mem.objects.put(o)
 			return m.freeFrom
 		}
 	}
-	m.heap = append(m.heap, &o)
+	m.heap = m.mem.heaps.append(m.heap, m.mem.objects.put(o))
 	return m.freeFrom
 }
 
+func (m *machine) cells(values ...value) []value { return m.mem.values.clone(values, 0) }
+
 func (m *machine) tuple(cells ...value) value {
-	return value{kind: record, ref: m.alloc(object{cells: cells})}
+	return value{kind: record, ref: m.alloc(object{cells: m.cells(cells...)})}
 }
 
 // edit returns the object for writing.
 func (m *machine) edit(r ref) *object {
 	o := m.heap[r]
 	if o.owner != m.epoch {
-		c := *o
-		c.owner, c.cells, c.memos = m.epoch, slices.Clone(o.cells), slices.Clone(o.memos)
-		o, m.heap[r] = &c, &c
+		c := m.mem.objects.put(*o)
+		c.owner, c.cells, c.memos = m.epoch, m.cells(o.cells...), m.mem.memos.clone(o.memos, 1)
+		o, m.heap[r] = c, c
 		m.work += 1 + (len(c.cells)+len(c.memos))/8
 	}
 	return o
@@ -177,9 +178,8 @@ func (m *machine) edit(r ref) *object {
 func (m *machine) own(i int) *goroutine {
 	g := m.goroutines[i]
 	if g.owner != m.epoch {
-		c := *g
-		c.owner, c.frames = m.epoch, slices.Clone(g.frames)
-		g, m.goroutines[i] = &c, &c
+		g = m.mem.goroutines.put(*g)
+		g.owner, g.frames, m.goroutines[i] = m.epoch, m.mem.stacks.clone(g.frames, 1), g
 	}
 	return g
 }
@@ -188,10 +188,9 @@ func (m *machine) own(i int) *goroutine {
 func (m *machine) frameOf(g *goroutine) *frame {
 	f := g.top()
 	if f.owner != m.epoch {
-		c := *f
-		c.owner, c.regs, c.defers = m.epoch, slices.Clone(f.regs), slices.Clip(f.defers)
-		f, g.frames[len(g.frames)-1] = &c, &c
-		m.work += 1 + len(c.regs)/16
+		f = m.mem.frames.put(*f)
+		f.owner, f.regs, f.defers, g.frames[len(g.frames)-1] = m.epoch, m.cells(f.regs...), slices.Clip(f.defers), f
+		m.work += 1 + len(f.regs)/16
 	}
 	return f
 }

@@ -117,7 +117,7 @@ func (p *Program) summarize(batch []*function) {
 		f.followCloses()
 		p.followAcquisitions(&f.effects, f.edges)
 		p.followLocks(f)
-		if !f.inTest && f.Parent() == nil {
+		if !f.inTest && !p.sealed && f.Parent() == nil {
 			p.batons = p.batons.or(f.drops.minus(f.leaves))
 		}
 		f.keeps, f.releases = f.leaves.or(f.callsUnder), f.drops
@@ -410,10 +410,10 @@ func (p *Program) scanCall(f *function, in ssa.CallInstruction, e *effects, edge
 			} else {
 				e.releases.add(c)
 			}
-			if _, ok := baseOf(call.Args[0]).(*ssa.Global); ok {
+			if _, ok := baseOf(call.Args[0]).(*ssa.Global); ok && !f.inTest && !p.sealed {
 				p.globalLocks.add(c)
 			}
-			if callee.model.op == opNone {
+			if callee.model.op == opNone && !f.inTest && !p.sealed {
 				p.onces.add(c)
 			}
 		case receiver == isSignal:

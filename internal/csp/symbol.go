@@ -60,7 +60,7 @@ func (m *machine) remember(of value, op relation, key, val value) {
 			return
 		}
 	}
-	o.memos = append(o.memos, memo{op, key, val})
+	o.memos = m.mem.memos.append(o.memos, memo{op, key, val})
 }
 
 // derive returns the part of an unknown that op and key name.
@@ -272,7 +272,7 @@ func (m *machine) combine(op relation, a, b value) value {
 	}
 	v := m.fresh(computed)
 	o := m.heap[v.ref]
-	o.op, o.cells = op, []value{a, b}
+	o.op, o.cells = op, m.cells(a, b)
 	if !ranged {
 		if a.kind == unknown {
 			m.remember(a, op, b, v)

@@ -166,6 +166,22 @@ func (b bitset) addAll(c bitset) {
 	}
 }
 
+func (b bitset) count() (n int) {
+	for _, word := range b {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
+
+func (b bitset) meets(c bitset) bool {
+	for i, word := range c {
+		if b[i]&word != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (b bitset) all(yield func(int32) bool) {
 	for i, word := range b {
 		for ; word != 0; word &= word - 1 {
