@@ -29,6 +29,8 @@ type Target struct {
 	Patterns []string
 	// Progress, if set, is told how many packages are done. Its calls do not overlap.
 	Progress func(done, total int)
+
+	setenv []string // for the go command
 }
 
 // A Joint stands in for an analyzer, and checks all named packages together.
@@ -126,7 +128,7 @@ func run(ctx context.Context, target Target, analyzers []*analysis.Analyzer, kep
 	shareVariants(nodes)
 	schedule(nodes, func(n *node) {
 		if n.hasWork() {
-			n.err = n.process(result.Fset, analyzers, kept)
+			n.err = n.process(ctx, analyzers, kept)
 		}
 	}, target.Progress)
 	result.Errors = append(errs, failures(nodes)...)

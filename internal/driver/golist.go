@@ -21,6 +21,7 @@ import (
 // compiles the packages that are about to be read from source.
 type listed struct {
 	ImportPath      string // an ID, such as "p [p.test]"
+	Name            string
 	Dir             string
 	ForTest         string
 	DepOnly         bool
@@ -96,6 +97,7 @@ func (t Target) goCommand(ctx context.Context, args ...string) (stdout []byte, s
 	var said strings.Builder
 	command := exec.CommandContext(ctx, "go", args...)
 	command.Dir, command.Stderr = t.Dir, &said
+	command.Env = append(command.Environ(), t.setenv...)
 	if stdout, err = command.Output(); err != nil {
 		return nil, "", errors.New(cmp.Or(oneLine(said.String()), err.Error()))
 	}

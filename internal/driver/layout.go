@@ -18,11 +18,14 @@ import (
 )
 
 // Environment is what the go command says of a directory.
-type Environment struct{ GOARCH, GOVERSION, GOMOD, GOWORK string }
+type Environment struct {
+	GOARCH, GOVERSION, GOMOD, GOWORK string
+	CgoFlags                         string `json:"CGO_CFLAGS"`
+}
 
 // Environment asks the go command. It fails if this binary cannot read that toolchain's code.
 func (t Target) Environment(ctx context.Context) (env Environment, err error) {
-	text, _, err := t.goCommand(ctx, "env", "-json", "GOARCH", "GOVERSION", "GOMOD", "GOWORK")
+	text, _, err := t.goCommand(ctx, "env", "-json", "GOARCH", "GOVERSION", "GOMOD", "GOWORK", "CGO_CFLAGS")
 	if err == nil {
 		err = json.Unmarshal(text, &env)
 	}

@@ -3,72 +3,34 @@ package driver
 import (
 	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"maps"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/objectpath"
 )
 
-// A factKey names a fact of its node. object is nil for a package fact.
-type factKey struct {
-	object types.Object
-	kind   reflect.Type
-}
-
 // basePass fills in what all of the package's passes share.
-func (n *node) basePass(fset *token.FileSet, files []*ast.File, info *types.Info) analysis.Pass {
+func (n *node) basePass(files []*ast.File, info *types.Info) analysis.Pass {
 	// What the command line names counts as first-party, be it std or a dependency.
 	module := analysis.Module{Path: n.path()}
 	if n.Module != nil {
 		module = *n.Module
 		module.Version = ""
 	}
-	owners := map[*types.Package]*node{}
-	n.addSourceImports(owners)
-	importFact := func(pkg *types.Package, object types.Object, fact analysis.Fact) bool {
-		owner := owners[pkg]
-		if owner == nil {
-			return false
-		}
-		if owner == n {
-			n.mu.Lock()
-			defer n.mu.Unlock()
-		}
-		stored, ok := owner.facts[factKey{object, reflect.TypeOf(fact)}]
-		if ok {
-			reflect.ValueOf(fact).Elem().Set(reflect.ValueOf(stored).Elem())
-		}
-		return ok
-	}
-	n.facts = map[factKey]analysis.Fact{}
-	export := func(object types.Object, fact analysis.Fact) {
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		n.facts[factKey{object, reflect.TypeOf(fact)}] = fact
-	}
+	n.adoptFacts(nil)
 	return analysis.Pass{
-		Fset: fset, Files: files, Pkg: n.types, TypesInfo: info, TypesSizes: n.sizes, Module: &module,
-		ReadFile:          os.ReadFile,
-		ImportObjectFact:  func(object types.Object, fact analysis.Fact) bool { return importFact(object.Pkg(), object, fact) },
-		ImportPackageFact: func(pkg *types.Package, fact analysis.Fact) bool { return importFact(pkg, nil, fact) },
-		ExportObjectFact:  export,
-		ExportPackageFact: func(fact analysis.Fact) { export(nil, fact) },
-	}
-}
-
-func (n *node) addSourceImports(owners map[*types.Package]*node) {
-	if n.source && owners[n.types] == nil {
-		owners[n.types] = n
-		for _, imported := range n.imports {
-			imported.addSourceImports(owners)
-		}
+		Fset: n.graph.fset, Files: files, Pkg: n.types, TypesInfo: info, TypesSizes: n.graph.sizes(), Module: &module,
+		ReadFile: os.ReadFile,
+		ImportObjectFact: func(object types.Object, fact analysis.Fact) bool {
+			return n.graph.factsOf(object.Pkg()).get(object, fact)
+		},
+		ImportPackageFact: func(pkg *types.Package, fact analysis.Fact) bool { return n.graph.factsOf(pkg).get(nil, fact) },
+		ExportObjectFact:  n.facts.put,
+		ExportPackageFact: func(fact analysis.Fact) { n.facts.put(nil, fact) },
 	}
 }
 
@@ -120,26 +82,4 @@ func (n *node) run(pass analysis.Pass, analyzer *analysis.Analyzer, actions map[
 		n.findings = append(n.findings, Finding{Diagnostic: d, Package: n.ImportPath, Analyzer: analyzer.Name})
 	}
 	return analyzer.Run(&pass)
-}
-
-// copyTwinFacts spares a package that is recompiled for another's tests a
-// second analysis: its source is the same, and so are its facts.
-func (n *node) copyTwinFacts() {
-	if n.twin == nil {
-		return
-	}
-	n.facts = map[factKey]analysis.Fact{}
-	var encoder objectpath.Encoder
-	for key, fact := range n.twin.facts {
-		if key.object != nil {
-			path, err := encoder.For(key.object)
-			if err != nil {
-				continue // other packages cannot see the object
-			}
-			if key.object, err = objectpath.Object(n.types, path); err != nil {
-				continue
-			}
-		}
-		n.facts[key] = fact
-	}
 }

@@ -11,7 +11,7 @@ import (
 // its prerequisites are done. The node with the most source waiting on it goes
 // first, and a node's types are dropped when nothing is left that needs them.
 func schedule(nodes []*node, work func(*node), progress func(done, total int)) {
-	waiting, users := map[*node]int{}, map[*node][]*node{}
+	waiting, needs, users := map[*node]int{}, map[*node][]*node{}, map[*node][]*node{}
 	var ready []*node
 	total := 0
 	for _, n := range nodes {
@@ -21,7 +21,7 @@ func schedule(nodes []*node, work func(*node), progress func(done, total int)) {
 		for _, need := range n.prerequisites() {
 			if need.source {
 				waiting[n]++
-				users[need] = append(users[need], n)
+				needs[n], users[need] = append(needs[n], need), append(users[need], n)
 			}
 		}
 		if total++; waiting[n] == 0 {
@@ -43,9 +43,9 @@ func schedule(nodes []*node, work func(*node), progress func(done, total int)) {
 	// Facts are looked up through all imports, so a node is kept until its users are dropped.
 	var drop func(n *node)
 	drop = func(n *node) {
-		n.types, n.facts = nil, nil
-		for _, need := range n.prerequisites() {
-			if served[need]++; need.source && served[need] == len(users[need]) {
+		n.forget()
+		for _, need := range needs[n] {
+			if served[need]++; served[need] == len(users[need]) {
 				drop(need)
 			}
 		}

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -13,33 +14,27 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-// hasWork reports whether n is to be read, now that its prerequisites are done.
+// hasWork reports whether n is to be analyzed, now that its prerequisites are done.
 func (n *node) hasWork() bool {
+	// If only its tests are broken, the package is read without them.
+	if n.standIn != nil && !n.standIn.usable && n.standIn != n.twin {
+		n.standIn = nil
+	}
 	for _, need := range n.prerequisites() {
-		// If only its tests are broken, the package is read without them.
-		if n.blocker == nil && need.types == nil && (need != n.standIn || need == n.twin) {
+		if n.blocker == nil && !need.usable {
 			n.blocker = cmp.Or(need.blocker, need)
 		}
 	}
-	if n.standIn != nil && n.standIn.types != nil && n.blocker == nil {
-		n.types, n.facts = n.standIn.types, n.standIn.facts
-		return false
-	}
-	return n.err == nil && n.blocker == nil
+	n.usable = n.err == nil && n.blocker == nil
+	return n.usable && n.firstParty() && n.twin == nil && n.standIn == nil
 }
 
 // process parses, type-checks and analyzes the package.
-func (n *node) process(fset *token.FileSet, analyzers []*analysis.Analyzer, kept map[*analysis.Analyzer]bool) error {
-	files, err := parse(fset, n.abs(n.GoFiles))
+func (n *node) process(ctx context.Context, analyzers []*analysis.Analyzer, kept map[*analysis.Analyzer]bool) error {
+	defer func() { n.usable = n.types != nil }()
+	files, err := parse(n.graph.fset, n.abs(n.GoFiles), parser.ParseComments|parser.SkipObjectResolution, func(*ast.File) {})
 	if err != nil {
 		return err
-	}
-	if !n.firstParty() || n.twin != nil {
-		if err := n.typeCheck(fset, files, nil); err != nil {
-			return err
-		}
-		n.copyTwinFacts()
-		return nil
 	}
 	// Growing these maps is a quarter of a type check, so they start near their final size.
 	const bytesPerExpr, bytesPerUse = 9, 13
@@ -60,19 +55,21 @@ func (n *node) process(fset *token.FileSet, analyzers []*analysis.Analyzer, kept
 		Selections:   map[*ast.SelectorExpr]*types.Selection{},
 		FileVersions: map[*ast.File]string{},
 	}
-	if err := n.typeCheck(fset, files, info); err != nil {
+	if err := n.typeCheck(ctx, files, info); n.types == nil {
 		return err
 	}
-	return n.analyze(n.basePass(fset, files, info), analyzers, kept)
+	return n.analyze(n.basePass(files, info), analyzers, kept)
 }
 
-func parse(fset *token.FileSet, names []string) ([]*ast.File, error) {
+func parse(fset *token.FileSet, names []string, mode parser.Mode, then func(*ast.File)) ([]*ast.File, error) {
 	files, errs := make([]*ast.File, len(names)), make([]error, len(names))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		group.Go(func() error {
-			files[i], errs[i] = parser.ParseFile(fset, name, nil, parser.ParseComments|parser.SkipObjectResolution)
+			if files[i], errs[i] = parser.ParseFile(fset, name, nil, mode); errs[i] == nil {
+				then(files[i])
+			}
 			return nil
 		})
 	}
@@ -85,22 +82,32 @@ func parse(fset *token.FileSet, names []string) ([]*ast.File, error) {
 	return files, nil
 }
 
-// typeCheck sets n.types. Without info it reads the declarations alone.
-func (n *node) typeCheck(fset *token.FileSet, files []*ast.File, info *types.Info) error {
-	config := types.Config{Importer: n, Sizes: n.sizes, IgnoreFuncBodies: info == nil}
+// typeCheck sets n.types, unless it or an import fails. Without info it reads the declarations alone.
+func (n *node) typeCheck(ctx context.Context, files []*ast.File, info *types.Info) error {
+	if err := n.graph.exportData(); err != nil {
+		return err
+	}
+	if n.blocker = n.loadImports(ctx, files); n.blocker != nil {
+		return nil
+	}
+	config := types.Config{Importer: n, Sizes: n.graph.sizes(), IgnoreFuncBodies: info == nil}
 	if n.Module != nil && n.Module.GoVersion != "" {
 		config.GoVersion = "go" + n.Module.GoVersion
 	}
-	pkg, err := config.Check(n.path(), fset, files, info)
+	pkg, err := config.Check(n.path(), n.graph.fset, files, info)
 	if err == nil {
 		n.types = pkg
 	}
 	return err
 }
 
+func (n *node) imported(path string) *node { return n.imports[cmp.Or(n.ImportMap[path], path)] }
+
+func (g *graph) sizes() types.Sizes { return types.SizesFor("gc", g.env.GOARCH) }
+
 // Import implements [types.Importer].
 func (n *node) Import(path string) (*types.Package, error) {
-	if imported := n.imports[cmp.Or(n.ImportMap[path], path)]; imported != nil {
+	if imported := n.imported(path); imported != nil {
 		return imported.types, nil
 	}
 	if path == "unsafe" { // cgo's files import it unasked
