@@ -53,6 +53,33 @@ func TestAgreesWithRegexp(t *testing.T) {
 	})
 }
 
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"a (b c)? | d*", "close( ch ) ch! ch? Pay:ok Pay : ERR", "((a)+)*?", "a |", ")", "a\u00a0b", "\va", "\xff", "a:", "pkg.T.M,x"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		isChannel := func(name string) bool { return strings.HasPrefix(name, "c") }
+		automaton, events, err := Parse(text, isChannel)
+		if list, listErr := ParseList(text); listErr == nil && err == nil && len(list) == 0 {
+			t.Error("it is an empty list, and yet an expression")
+		}
+		if err != nil {
+			return
+		}
+		monitor := NewMonitor(automaton)
+		begins := false
+		for label, e := range events {
+			begins = begins || monitor.Step(0, label) != Refused
+			if _, again, err := Parse(e.String(), isChannel); err != nil || len(again) != 1 || again[0] != e {
+				t.Errorf("%v is read back as %v, %v", e, again, err)
+			}
+		}
+		if !begins {
+			t.Error("no event can come first")
+		}
+	})
+}
+
 func TestEvents(t *testing.T) {
 	for text, want := range map[string][]string{
 		"jobs! jobs? close( w.jobs ) Run?": {"jobs!", "jobs?", "close(w.jobs)", "Run"},
