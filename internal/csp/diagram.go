@@ -131,8 +131,18 @@ func (d *drawing) dot(title string) string {
 type transition struct {
 	from, to       *state
 	fromKey, toKey uint64
+	isFirst        bool // to reach its state
 	move
-	step Step
+}
+
+// stepAt describes a transition, with its goroutines numbered as they stand.
+func (m *machine) stepAt(t transition) Step {
+	defer func(now *state) { m.state, m.journal = now, nil }(m.state)
+	m.state, m.journal = t.from, newJournal()
+	for _, g := range m.goroutines {
+		m.journal.name(g)
+	}
+	return m.stepOf(t.move)
 }
 
 // transitions visits every move of every state that can follow the current one.
@@ -140,7 +150,7 @@ func (s *Simulator) transitions(limit int, visit func(*machine, transition)) err
 	m := s.m.newMachine(s.m.scenario)
 	m.watch = s.m.watch
 	m.replay(s.path)
-	first := transition{to: m.state, toKey: m.fingerprint().full, move: move{g: -1, peer: -1}}
+	first := transition{to: m.state, toKey: m.fingerprint().full, isFirst: true, move: move{g: -1, peer: -1}}
 	visit(m, first)
 	seen := map[uint64]bool{first.toKey: true}
 	for queue := []transition{first}; len(queue) > 0; queue = queue[1:] {
@@ -150,11 +160,6 @@ func (s *Simulator) transitions(limit int, visit func(*machine, transition)) err
 		m.state = queue[0].to
 		for _, mv := range m.moves(nil) {
 			t := transition{from: queue[0].to, fromKey: queue[0].toKey, move: mv}
-			m.state, m.journal = t.from, newJournal()
-			for _, g := range m.goroutines {
-				m.journal.name(g)
-			}
-			t.step, m.journal = m.stepOf(mv), nil
 			m.fork(t.from)
 			if m.apply(mv); m.end == impossible {
 				continue
@@ -162,10 +167,12 @@ func (s *Simulator) transitions(limit int, visit func(*machine, transition)) err
 			if t.to, t.toKey = m.state, uint64(m.end); m.end == running {
 				t.toKey = m.fingerprint().full
 			}
-			if visit(m, t); !seen[t.toKey] {
-				seen[t.toKey], queue = true, append(queue, t)
+			t.isFirst = !seen[t.toKey]
+			if visit(m, t); t.isFirst {
+				seen[t.toKey], queue = true, append(queue, transition{to: t.to, toKey: t.toKey})
 			}
 		}
+		queue[0].to = nil
 	}
 	return nil
 }
@@ -198,11 +205,12 @@ func (s *Simulator) Composition() (string, error) {
 			style = badNode
 		}
 		if to := d.node(t.toKey, label, style); t.from != nil {
-			who := t.step.Goroutine
-			if t.step.Peer != "" {
-				who += " → " + t.step.Peer
+			step := m.stepAt(t)
+			who := step.Goroutine
+			if step.Peer != "" {
+				who += " → " + step.Peer
 			}
-			d.edge(drawnEdge{d.ids[t.fromKey], to, who + ": " + t.step.Label, t.traits&doubtful != 0})
+			d.edge(drawnEdge{d.ids[t.fromKey], to, who + ": " + step.Label, t.traits&doubtful != 0})
 		}
 	})
 	if err != nil {
@@ -211,54 +219,100 @@ func (s *Simulator) Composition() (string, error) {
 	return d.dot(s.m.scenario.root().title()), nil
 }
 
+// A projection draws one process of a composition. It meets each place and step many times, and words it once.
+type projection struct {
+	*drawing
+	name   string
+	titles map[*function]string
+	labels map[stepKey]string
+	known  []string // the names of all processes
+}
+
+type stepKey struct {
+	place          uint64
+	way            int16
+	paired, isPeer bool
+}
+
 // Process draws in DOT the states of the goroutines that start in the named function.
 func (s *Simulator) Process(name string) (string, error) {
-	d := newDrawing()
-	var known []string
+	p := projection{drawing: newDrawing(), name: name, titles: map[*function]string{}, labels: map[stepKey]string{}}
 	err := s.transitions(maxProjected, func(m *machine, t transition) {
-		stuck := []*goroutine(nil)
-		if m.end == running {
-			stuck = m.unwakeable(m.movers(m.moves(nil)))
-		}
-		place := func(g *goroutine, style nodeStyle) int {
-			return d.node(g.place(), m.line(g.op.position(-1))+"\n"+g.waiting(), style)
-		}
-		for _, g := range m.goroutines {
-			if !slices.Contains(known, g.title()) {
-				known = append(known, g.title())
-			}
-			if g.title() == name && m.end == running {
-				if place(g, plainNode); slices.Contains(stuck, g) {
-					place(g, badNode)
-				}
-			}
+		if t.isFirst {
+			p.addState(m)
 		}
 		for _, i := range []int8{t.g, t.peer} {
-			if i < 0 || t.from.goroutines[i].title() != name {
-				continue
+			if i >= 0 && p.includes(t.from.goroutines[i]) {
+				p.addStep(m, t, i)
 			}
-			g, label, to := t.from.goroutines[i], t.step.Label, 0
-			if i == t.peer {
-				label = g.op.subject(int(t.peerWay)) + "?"
-			} else if t.peer >= 0 {
-				label += "!"
-			}
-			switch after := m.indexOf(g.id); {
-			case m.end != running:
-				to = d.node(1, "end of the run", badNode)
-			case after < 0:
-				to = d.node(0, "returned", finalNode)
-			default:
-				to = place(m.goroutines[after], plainNode)
-			}
-			d.edge(drawnEdge{place(g, plainNode), to, label, t.traits&doubtful != 0})
 		}
 	})
-	if err == nil && len(d.nodes) == 0 {
-		err = fmt.Errorf("no goroutine that waits or chooses is named %s%s", name, spell.Hint(name, known))
+	if err == nil && len(p.nodes) == 0 {
+		err = fmt.Errorf("no goroutine that waits or chooses is named %s%s", name, spell.Hint(name, p.known))
 	}
 	if err != nil {
 		return "", err
 	}
-	return d.dot(name), nil
+	return p.dot(name), nil
+}
+
+func (p *projection) includes(g *goroutine) bool {
+	title, ok := p.titles[g.entry]
+	if !ok {
+		if title = g.title(); !slices.Contains(p.known, title) {
+			p.known = append(p.known, title)
+		}
+		if g.isNamedByEntry() {
+			p.titles[g.entry] = title
+		}
+	}
+	return title == p.name
+}
+
+func (p *projection) place(m *machine, g *goroutine) int {
+	if id, ok := p.ids[g.place()]; ok {
+		return id
+	}
+	return p.node(g.place(), m.line(g.op.position(-1))+"\n"+g.waiting(), plainNode)
+}
+
+func (p *projection) addState(m *machine) {
+	if m.end != running {
+		return
+	}
+	stuck := m.unwakeable(m.movers(m.moves(nil)))
+	for _, g := range m.goroutines {
+		if p.includes(g) {
+			if id := p.place(m, g); slices.Contains(stuck, g) {
+				p.nodes[id].style = badNode
+			}
+		}
+	}
+}
+
+// addStep draws the part that goroutine i has in a transition.
+func (p *projection) addStep(m *machine, t transition, i int8) {
+	g, to := t.from.goroutines[i], 0
+	switch after := m.indexOf(g.id); {
+	case m.end != running:
+		to = p.node(1, "end of the run", badNode)
+	case after < 0:
+		to = p.node(0, "returned", finalNode)
+	default:
+		to = p.place(m, m.goroutines[after])
+	}
+	key := stepKey{g.place(), t.way, t.peer >= 0, i == t.peer}
+	if key.isPeer {
+		key.way = t.peerWay
+	}
+	label, ok := p.labels[key]
+	if !ok || g.op.kind == opCtxErr { // whose label depends on the context
+		if label = m.stepAt(t).Label; key.isPeer {
+			label = g.op.subject(int(t.peerWay)) + "?"
+		} else if key.paired {
+			label += "!"
+		}
+		p.labels[key] = label
+	}
+	p.edge(drawnEdge{p.place(m, g), to, label, t.traits&doubtful != 0})
 }

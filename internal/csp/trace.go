@@ -70,7 +70,7 @@ func (j *journal) name(g *goroutine) string {
 
 // title names the goroutine after the first of the user's functions in it.
 func (g *goroutine) title() string {
-	if g.entry != nil && !g.entry.inPrelude && g.entry.model == nil {
+	if g.isNamedByEntry() {
 		return g.entry.title()
 	}
 	for _, f := range g.frames {
@@ -82,6 +82,10 @@ func (g *goroutine) title() string {
 		return g.runs.title()
 	}
 	return g.origin.calleeText()
+}
+
+func (g *goroutine) isNamedByEntry() bool {
+	return g.entry != nil && !g.entry.inPrelude && g.entry.model == nil
 }
 
 func (m *machine) log(g *goroutine, at *instr, text string) {
