@@ -19,26 +19,28 @@ type code struct {
 	blocks    []block
 	constants []value
 	regs      int    // parameters first, then free variables
+	lasting   int    // how many of them outlive their block
 	decisive  bitset // registers on which a synchronizing operation may depend
 }
 
 type block struct {
-	src                *ssa.BasicBlock
-	instrs             []instr
-	phis               []instr
-	uses, defs, liveIn bitset // of registers that outlive a block
-	liveOut            bitset
-	effects            *effects
-	edges              []edge
-	ahead              *effects // of the blocks that can follow, and this one
-	join               *block   // where its branches meet again; nil for the function's exit
-	region             *region
-	doomed             bool // every path from it panics
-	endless            bool // no path from it returns or panics
-	tests              bool // its branch decides whether a loop goes round
-	stores             bool // it can hand a value to memory or to other code
-	steers             bool // it assigns a variable that other functions may test
-	guards             bool // its region synchronizes
+	src             *ssa.BasicBlock
+	instrs          []instr
+	phis            []instr
+	uses            []int32 // of the registers that outlive a block
+	defs            struct{ first, end int32 }
+	liveIn, liveOut bitset
+	effects         *effects
+	edges           []edge
+	ahead           *effects // of the blocks that can follow, and this one
+	join            *block   // where its branches meet again; nil for the function's exit
+	region          *region
+	doomed          bool // every path from it panics
+	endless         bool // no path from it returns or panics
+	tests           bool // its branch decides whether a loop goes round
+	stores          bool // it can hand a value to memory or to other code
+	steers          bool // it assigns a variable that other functions may test
+	guards          bool // its region synchronizes
 }
 
 type instr struct {
@@ -83,7 +85,6 @@ type compiler struct {
 	*code
 	regOf    *registers // has every value that is needed
 	kept     int        // how many instructions have an effect
-	lasting  int        // how many registers outlive their block
 	operands []*ssa.Value
 	effects  effects // of the block at hand
 	edges    []edge
@@ -211,7 +212,8 @@ func (c *compiler) number() {
 	for _, v := range c.fn.FreeVars {
 		next(v)
 	}
-	for _, b := range c.fn.Blocks {
+	for i, b := range c.fn.Blocks {
+		c.blocks[i].defs.first = int32(c.lasting)
 		for _, in := range b.Instrs {
 			if v, ok := in.(ssa.Value); ok && outlives(v, b) {
 				if _, needed := c.regOf.get(v); needed {
@@ -219,6 +221,7 @@ func (c *compiler) number() {
 				}
 			}
 		}
+		c.blocks[i].defs.end = int32(c.lasting)
 	}
 	c.regs = c.lasting
 }

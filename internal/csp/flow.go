@@ -16,37 +16,8 @@ func (c *compiler) analyze() {
 }
 
 func (c *compiler) findLive() {
-	words := (c.lasting + 63) / 64
-	sets := c.mem.words.take(4 * words * len(c.blocks))
-	take := func() (s bitset) {
-		s, sets = sets[:words:words], sets[words:]
-		return s
-	}
-	lasts := func(reg int32) bool { return reg >= 0 && int(reg) < c.lasting }
 	for i := range c.blocks {
-		b := &c.blocks[i]
-		b.uses, b.defs, b.liveIn, b.liveOut = take(), take(), take(), take()
-		for _, next := range b.src.Succs {
-			for _, phi := range c.blocks[next.Index].phis {
-				if reg := phi.args[slices.Index(next.Preds, b.src)]; lasts(reg) {
-					b.liveOut.add(reg)
-					b.uses.add(reg)
-				}
-			}
-		}
-		for _, phi := range b.phis {
-			b.defs.add(phi.dst)
-		}
-		for j := range b.instrs {
-			for _, reg := range b.instrs[j].args {
-				if lasts(reg) {
-					b.uses.add(reg)
-				}
-			}
-			if reg := b.instrs[j].dst; lasts(reg) {
-				b.defs.add(reg)
-			}
-		}
+		c.findUses(&c.blocks[i])
 	}
 	for changed := true; changed; {
 		changed = false
@@ -55,12 +26,37 @@ func (c *compiler) findLive() {
 			for _, next := range b.src.Succs {
 				b.liveOut.addAll(c.blocks[next.Index].liveIn)
 			}
-			for w := range b.liveIn {
-				if live := (b.uses[w] | b.liveOut[w]) &^ b.defs[w]; live != b.liveIn[w] {
-					b.liveIn[w], changed = live, true
-				}
+			before := b.liveIn.count()
+			b.liveIn.addAll(b.liveOut)
+			for reg := b.defs.first; reg < b.defs.end; reg++ {
+				b.liveIn.remove(reg)
+			}
+			changed = changed || b.liveIn.count() != before
+		}
+	}
+}
+
+func (c *compiler) findUses(b *block) {
+	b.liveIn, b.liveOut = c.mem.bitset(c.lasting), c.mem.bitset(c.lasting)
+	lasts := func(reg int32) bool { return reg >= 0 && int(reg) < c.lasting }
+	for _, next := range b.src.Succs {
+		for _, phi := range c.blocks[next.Index].phis {
+			if reg := phi.args[slices.Index(next.Preds, b.src)]; lasts(reg) {
+				b.liveOut.add(reg)
+				b.liveIn.add(reg)
 			}
 		}
+	}
+	for j := range b.instrs {
+		for _, reg := range b.instrs[j].args {
+			if lasts(reg) {
+				b.liveIn.add(reg)
+			}
+		}
+	}
+	b.uses = c.listOf(b.liveIn)
+	for reg := b.defs.first; reg < b.defs.end; reg++ {
+		b.liveIn.remove(reg)
 	}
 }
 
@@ -201,12 +197,16 @@ func (c *code) regionOf(from *block) *region {
 		return from.region
 	}
 	r := c.mem.regions.put(region{endless: from.endless && from.join == nil})
-	uses, defs := bitset(c.mem.words.take(len(from.uses))), bitset(c.mem.words.take(len(from.uses)))
+	uses, defs := c.mem.bitset(c.lasting), c.mem.bitset(c.lasting)
 	r.blocks = c.walk(from, from.join, func(b *block) {
 		r.cover(b.effects)
 		r.stores, r.steers = r.stores || b.stores, r.steers || b.steers
-		uses.addAll(b.uses)
-		defs.addAll(b.defs)
+		for _, reg := range b.uses {
+			uses.add(reg)
+		}
+		for reg := b.defs.first; reg < b.defs.end; reg++ {
+			defs.add(reg)
+		}
 	})
 	if from.join != nil {
 		for _, phi := range from.join.phis {
@@ -319,18 +319,16 @@ func (c *compiler) findGuards() {
 
 func (c *compiler) decide(v ssa.Value) {
 	reg, ok := c.regOf.get(v)
-	if ok && int(reg) < c.lasting {
-		if c.decisive.has(reg) {
-			return
-		}
+	if !ok || reg == noReg {
+		return
+	}
+	if c.regOf.set(v, noReg); int(reg) < c.lasting { // the code is emitted, so that serves to mark it as seen
 		c.decisive.add(reg)
 	}
 	switch v := v.(type) {
 	case *ssa.Phi:
 		for _, edge := range v.Edges {
-			if ok {
-				c.decide(edge)
-			}
+			c.decide(edge)
 		}
 	case *ssa.BinOp:
 		c.decide(v.X)
