@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-const balanceBudget = 24 << 20
+// The budget is spent in rounds, and two in a row that bring nothing end the search.
+const balanceBudget, rounds = 24 << 20, 8
 
 // Balance adds rows to a complete table until it has the size, and evens out
 // how often the orders occur without uncovering anything. The first fixed rows
@@ -56,28 +57,22 @@ func (b *balancer) anneal(fixed int) []Row {
 	perSwap := arrangements(b.n-2, b.t-2) / arrangements(b.t-2, b.t-2)
 	budget := min(balanceBudget, b.size()*len(b.rows)*stepsPerGoal/8) / (perSwap + 4)
 	excess := b.excess()
-	best, least := b.copyRows(), excess
-	for step := 0; step < budget && least > 0; step++ {
+	best, least, patience := b.copyRows(), excess, 2*budget/rounds
+	for step, improved := 0, 0; step < min(budget, improved+patience) && least > 0; step++ {
 		row := b.rows[fixed+b.rand.below(len(b.rows)-fixed)]
 		i := b.rand.below(b.n - 1)
 		if b.precedes.has(row.Order[i], row.Order[i+1]) || !b.keepsPairs(row, i) {
 			continue
 		}
 		trades := b.swapper.tradesAt(row.Order, i)
-		rise, opened := 0, 0
-		for _, trade := range trades {
-			rise += int(b.counts[trade.gained]) - int(b.counts[trade.lost]) + 1
-			if b.counts[trade.lost] == 1 {
-				opened++
-			}
-		}
-		if opened > 0 || !b.accepts(rise, step, budget) {
+		rise, covers := b.rise(trades)
+		if !covers || !b.accepts(rise, step, budget) {
 			continue
 		}
 		b.swap(row, i, trades)
 		// Copying is put off in a large table, where most steps improve.
 		if excess += rise; excess < least && (excess == 0 || step%(1+len(b.rows)*b.n/256) == 0) {
-			best, least = b.copyRows(), excess
+			best, least, improved = b.copyRows(), excess, step
 		}
 	}
 	if excess < least {
@@ -86,9 +81,20 @@ func (b *balancer) anneal(fixed int) []Row {
 	return best
 }
 
-// accepts takes a rise of r with the chance p^r, where p falls to 0 over each of several rounds.
+// rise returns what the trades add to the excess, unless they leave a tuple uncovered.
+func (b *balancer) rise(trades []trade) (rise int, covers bool) {
+	for _, trade := range trades {
+		if b.counts[trade.lost] == 1 {
+			return 0, false
+		}
+		rise += int(b.counts[trade.gained]) - int(b.counts[trade.lost]) + 1
+	}
+	return rise, true
+}
+
+// accepts takes a rise of r with the chance p^r, where p falls to 0 over each round.
 func (b *balancer) accepts(rise, step, budget int) bool {
-	const rounds, hottest = 8, 600 // the chance is in thousandths
+	const hottest = 600 // the chance is in thousandths
 	round := budget/rounds + 1
 	chance := hottest * (round - step%round) / round
 	for range rise {

@@ -59,6 +59,10 @@ func (p *Problem) extendOrders(given [][]int, rand *random) [][]int {
 		return nil
 	}
 	floor := p.floor(missing)
+	// If nearly all orders are wanted, a short search will not beat the long one that found the known array.
+	if 10*len(missing) >= 9*arrangements(p.n, p.t) {
+		floor = max(floor, len(p.known()))
+	}
 	best := p.shrink(missing, p.fromKnown(given, rand), floor, rand)
 	// A greedy start wins when little is missing. From much, it is slow and far behind.
 	const greedyGoals = 200000

@@ -41,6 +41,22 @@ func (p *Problem) index() error {
 	return nil
 }
 
+// Knows reports whether the label is one of the problem's.
+func (p *Problem) Knows(label string) bool {
+	_, known := p.labelled[label]
+	return known
+}
+
+// An unknownLabel looks for the nearest name only if it is shown: a table may have thousands of faulty rows.
+type unknownLabel struct {
+	label   string
+	problem *Problem
+}
+
+func (e unknownLabel) Error() string {
+	return fmt.Sprintf("%q is no event%s", e.label, spell.Hint(e.label, e.problem.allLabels()))
+}
+
 // ParseRow is the inverse of Labels. With an error it returns what it could use
 // of the labels, which is fit for Adapt.
 func (p *Problem) ParseRow(labels []string) (row Row, err error) {
@@ -50,7 +66,7 @@ func (p *Problem) ParseRow(labels []string) (row Row, err error) {
 		found, known := p.labelled[label]
 		switch {
 		case !known && err == nil:
-			err = fmt.Errorf("%q is no event%s", label, spell.Hint(label, p.allLabels()))
+			err = unknownLabel{label, p}
 		case known && seen[found.event] && err == nil:
 			err = fmt.Errorf("%s occurs twice", p.Events[found.event].Name)
 		case known && !seen[found.event]:

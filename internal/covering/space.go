@@ -1,5 +1,10 @@
 package covering
 
+import (
+	"math/bits"
+	"slices"
+)
+
 // A space numbers the tuples of t events out of n: a tuple's code has its
 // events as digits in base n.
 type space struct{ n, t int }
@@ -110,14 +115,52 @@ func (p *Problem) required(visit func(code)) {
 // count returns how many of the orders cover each tuple.
 func (s space) count(orders [][]int) []uint16 {
 	counts := make([]uint16, s.size())
-	var codes []code
-	for _, order := range orders {
-		codes = s.tuplesOf(order, codes)
-		for _, c := range codes {
-			counts[c]++
+	// A pass over all tuples serves 64 orders at once, and each order has a t!-th of the tuples.
+	for batch := range slices.Chunk(orders, 64) {
+		if len(batch) > arrangements(s.t, s.t)/2 {
+			s.countAtOnce(batch, counts)
+			continue
+		}
+		var codes []code
+		for _, order := range batch {
+			codes = s.tuplesOf(order, codes)
+			for _, c := range codes {
+				counts[c]++
+			}
 		}
 	}
 	return counts
+}
+
+// countAtOnce gives each order a bit. Those that cover a tuple have each of its events before the next.
+func (s space) countAtOnce(orders [][]int, counts []uint16) {
+	before := make([]uint64, s.n*s.n)
+	for r, order := range orders {
+		for i, a := range order {
+			for _, b := range order[i+1:] {
+				before[a*s.n+b] |= 1 << r
+			}
+		}
+	}
+	var extend func(prefix, last, length int, covering uint64)
+	extend = func(prefix, last, length int, covering uint64) {
+		next := before[last*s.n:][:s.n]
+		if length+1 == s.t {
+			ends := counts[prefix*s.n:][:s.n]
+			for event, rows := range next {
+				ends[event] += uint16(bits.OnesCount64(covering & rows))
+			}
+			return
+		}
+		for event, rows := range next {
+			if covering&rows != 0 {
+				extend(prefix*s.n+event, event, length+1, covering&rows)
+			}
+		}
+	}
+	for event := range s.n {
+		extend(event, event, 1, ^uint64(0))
+	}
 }
 
 // uncovered returns the required tuples that none of the orders covers.

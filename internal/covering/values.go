@@ -56,6 +56,11 @@ func (p *Problem) extendValues(given, needed []Row, rand *random) []Row {
 		rows = p.bothWays(rows, rand)
 	}
 	rows = append(rows, p.greedyPairs(slices.Concat(given, rows), nil, rand)...)
+	if p.Unordered {
+		if constructed := p.orthogonal(len(rows)); constructed != nil {
+			rows = constructed
+		}
+	}
 	return newValueSearch(p, given, rows, rand).shrink(len(needed))
 }
 
@@ -97,7 +102,11 @@ func (p *Problem) greedyPairs(given []Row, tuples []code, rand *random) (rows []
 			missing = append(missing, q)
 		}
 	})
-	for shuffled(rand, missing); len(missing) > 0; {
+	covered := func(q pair) bool { return counts[p.pairCode(q.a, q.valueA, q.b, q.valueB)] > 0 }
+	if shuffled(rand, missing); len(missing) > manyPairs {
+		rows = p.thinPairs(missing, counts, rand)
+	}
+	for missing = slices.DeleteFunc(missing, covered); len(missing) > 0; missing = slices.DeleteFunc(missing, covered) {
 		chosen, values, fixed := p.precedes.clone(), p.randomValues(rand), make([]bool, p.n)
 		for _, q := range missing {
 			if (!fixed[q.a] || values[q.a] == q.valueA) && (!fixed[q.b] || values[q.b] == q.valueB) && !chosen.has(q.b, q.a) {
@@ -109,7 +118,6 @@ func (p *Problem) greedyPairs(given []Row, tuples []code, rand *random) (rows []
 		row := Row{chosen.sort(shuffled(rand, identity(p.n))), values}
 		rows = append(rows, row)
 		p.pairsOf(row, func(c int) { counts[c]++ })
-		missing = slices.DeleteFunc(missing, func(q pair) bool { return counts[p.pairCode(q.a, q.valueA, q.b, q.valueB)] > 0 })
 	}
 	return rows
 }

@@ -8,9 +8,10 @@ import (
 
 // Nearest returns the known name that is closest to word, or "" if none is close.
 func Nearest(word string, known []string) string {
+	const longest = 200 // nobody has typed more by hand, and the distance takes quadratic time
 	nearest, least := "", 2+len(word)/4
 	for _, name := range known {
-		if len(word) > len(name)+least {
+		if len(word) > min(longest, len(name)+least) || len(name) > len(word)+least {
 			continue
 		}
 		if d := distance(strings.ToLower(word), strings.ToLower(name)); d < least {

@@ -13,7 +13,12 @@ import (
 	"github.com/seqvet/seqvet/internal/covering"
 )
 
-const maxBytes = 16 << 20
+const (
+	maxBytes = 16 << 20
+	maxLines = covering.MaxRows + 100 // some may be titles and notes
+)
+
+var errRows = fmt.Errorf("the file has more than the limit of %d rows", covering.MaxRows)
 
 // A Table is what a file holds.
 type Table struct {
@@ -45,6 +50,9 @@ func Read(r io.Reader, events []covering.Event) (*Table, error) {
 
 	var best reading
 	for _, separator := range ",;\t|" {
+		if best.agree > 0 && best.agree == len(best.lines) {
+			break
+		}
 		lines, err := split(text, separator)
 		if err != nil {
 			return nil, err
@@ -61,7 +69,7 @@ func Read(r io.Reader, events []covering.Event) (*Table, error) {
 func split(text string, separator rune) (lines []Line, err error) {
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, true
-	for len(lines) <= covering.MaxRows {
+	for len(lines) <= maxLines {
 		record, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return lines, nil
@@ -78,19 +86,23 @@ func split(text string, separator rune) (lines []Line, err error) {
 				line.Cells = append(line.Cells, cell)
 			}
 		}
+		if most := covering.MaxEvents(covering.MinStrength); len(line.Cells) > most+1 { // one may number the test
+			return nil, fmt.Errorf("line %d has more than the limit of %d events", line.Number, most)
+		}
 		if line.Cells != nil {
 			lines = append(lines, line)
 		}
 	}
-	return nil, fmt.Errorf("the file has more than the limit of %d rows", covering.MaxRows)
+	return nil, errRows
 }
 
 // A reading is one guess at the file's layout.
 type reading struct {
 	lines  []Line
-	labels []string // by line: the cell that numbers it, if there is such a column
-	names  []string // of the events, sorted
-	agree  int      // how many lines hold just those
+	labels []string        // by line: the cell that numbers it, if there is such a column
+	names  []string        // of the events, sorted
+	agree  int             // how many lines hold just those
+	lower  map[string]bool // the names in lower case
 }
 
 func read(lines []Line, numbered bool, events []covering.Event) (r reading) {
@@ -140,12 +152,19 @@ func nameOf(label string) string {
 
 func (r reading) table(events []covering.Event) (*Table, error) {
 	table := &Table{Events: events}
+	r.lower = map[string]bool{}
+	for _, name := range r.names {
+		r.lower[strings.ToLower(name)] = true
+	}
 	for i, line := range r.lines {
 		if r.isRow(i, len(table.Rows) > 0) {
 			table.Rows = append(table.Rows, line)
 		} else {
 			table.Skipped = append(table.Skipped, line.Number)
 		}
+	}
+	if len(table.Rows) > covering.MaxRows {
+		return nil, errRows
 	}
 	if len(table.Rows) == 0 && events != nil && len(r.lines) > 0 {
 		return nil, fmt.Errorf("no line holds the given events; line %d has %.80q", r.lines[0].Number, strings.Join(r.lines[0].Cells, ", "))
@@ -164,7 +183,7 @@ func (r reading) isRow(i int, begun bool) bool {
 	known := 0
 	for _, cell := range r.lines[i].Cells {
 		// A cell in another case may be a heading or an event, so it must be reported.
-		if r.knows(cell) || slices.ContainsFunc(r.names, func(name string) bool { return strings.EqualFold(name, nameOf(cell)) }) {
+		if r.lower[strings.ToLower(nameOf(cell))] {
 			known++
 		}
 	}
