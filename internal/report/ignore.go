@@ -46,7 +46,7 @@ func ParseIgnore(d directive.Directive) (names []string, err error) {
 		}
 		names = append(names, name)
 	}
-	if !d.Remark && len(list) == len(d.Args) {
+	if !d.Remark && strings.Trim(d.Args[len(list):], " \t,:") == "" {
 		return nil, fmt.Errorf("//seqvet:ignore hides nothing until a reason follows %s", list)
 	}
 	return names, nil
