@@ -1,0 +1,86 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists the folders from the top down. A package may import its own folder and lower layers.
+var layers = [][]string{
+	{"cmd", "plugin", "internal/wanttest"},
+	{"internal/output"},
+	{"internal/driver", "passes"},
+	{"internal/wraptest"}, // runs tests on what counters finds
+	{"internal/testgen"},  // writes covering's tables into tests
+	engines,
+	{"internal/report", "internal/ssax"},
+	{"internal/baseline"},
+	{"internal/config"},
+	{"internal/directive", "internal/guard", "internal/spell"},
+}
+
+var engines = []string{"internal/mining", "internal/counters", "internal/ui", "internal/csp", "internal/covering"}
+
+// builtOn names the engines that a package above them may import. Other packages in internal may import none.
+var builtOn = map[string]string{"internal/wraptest": "internal/counters", "internal/testgen": "internal/covering"}
+
+// alone lists what ends up in users' tests, and so may import only itself and the standard library.
+var alone = []string{"passes/uilock/uitest", "internal/seqtest", "internal/wraptest/probe"}
+
+// tolerated lists the imports that run against the rules.
+var tolerated = []string{
+	"internal/mining imports flag",
+	"internal/mining/outline imports internal/report",
+}
+
+const module = "github.com/seqvet/seqvet/"
+
+func folderOf(pkg string, folders []string) string {
+	if i := slices.IndexFunc(folders, func(folder string) bool { return strings.HasPrefix(pkg+"/", folder+"/") }); i >= 0 {
+		return folders[i]
+	}
+	return ""
+}
+
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(layer []string) bool { return folderOf(pkg, layer) != "" })
+}
+
+func mayImport(pkg, path string) bool {
+	imported, ours := strings.CutPrefix(path, module)
+	if folder := folderOf(pkg, alone); folder != "" {
+		return folderOf(imported, alone) == folder || !strings.Contains(strings.Split(path, "/")[0], ".")
+	}
+	folder, target := folderOf(pkg, slices.Concat(layers...)), folderOf(imported, slices.Concat(layers...))
+	isEngine := func(folder string) bool { return slices.Contains(engines, folder) || builtOn[folder] != "" }
+	switch {
+	case isEngine(folder) && (path == "flag" || imported == "internal/report"):
+		return false
+	case !ours || target == folder || folderOf(imported, alone) != "":
+		return true
+	case isEngine(target) && strings.HasPrefix(folder, "internal/"):
+		return builtOn[folder] == target
+	}
+	return layerOf(imported) > layerOf(pkg)
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		pkg := strings.TrimPrefix(paths[0], module)
+		if layerOf(pkg) < 0 && folderOf(pkg, alone) == "" {
+			t.Errorf("%s is in no layer; add it to one", pkg)
+		}
+		for _, path := range paths[1:] {
+			if edge := pkg + " imports " + strings.TrimPrefix(path, module); !mayImport(pkg, path) && !slices.Contains(tolerated, edge) {
+				t.Errorf("%s; see docs/architecture.md", edge)
+			}
+		}
+	}
+}
