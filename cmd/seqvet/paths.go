@@ -31,9 +31,13 @@ func paths(ctx context.Context, flags *flagSet, args []string) error {
 	if err != nil {
 		return err
 	}
+	entries, err := subject.Tree(*depth)
+	if err != nil {
+		return usagef("%v; choose a smaller -depth", err)
+	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, entry := range subject.Tree(*depth) {
+	for _, entry := range entries {
 		fmt.Fprintf(table, "%s%s\t%s\n", strings.Repeat("  ", entry.Level), entry.Path, entry.Note)
 	}
 	_ = table.Flush() // it writes to memory

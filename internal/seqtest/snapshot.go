@@ -175,7 +175,11 @@ func (w *walker) pairs(pairs [][2]reflect.Value, e entry) {
 	var keys []string
 	for _, pair := range pairs {
 		inner := &walker{unstable: w.unstable, visited: map[visit]string{}, depth: w.depth, outer: w}
-		inner.walk(pair[0], entry{})
+		if inner.walk(pair[0], entry{}); inner.tooLarge {
+			w.tooLarge = true
+			w.add(e, "")
+			return
+		}
 		var parts []string
 		for _, part := range inner.entries {
 			parts = append(parts, part.value)

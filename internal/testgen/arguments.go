@@ -1,6 +1,7 @@
 package testgen
 
 import (
+	"cmp"
 	"fmt"
 	"go/constant"
 	"go/token"
@@ -252,7 +253,10 @@ func (in *inventor) constants(t types.Type) []string {
 			found = append(found, c)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b *types.Const) int { return int(a.Pos() - b.Pos()) })
+	slices.SortStableFunc(found, func(a, b *types.Const) int { // files are parsed in any order
+		x, y := in.Fset.Position(a.Pos()), in.Fset.Position(b.Pos())
+		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Column, y.Column))
+	})
 	var others, zero []string
 	seen := map[string]bool{}
 	for _, c := range found {

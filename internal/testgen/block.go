@@ -140,6 +140,8 @@ func outside(text string, visit func(int) bool) {
 	for i, depth := 0, 0; i < len(text); i++ {
 		if quoted, err := strconv.QuotedPrefix(text[i:]); err == nil {
 			i += len(quoted) - 1
+		} else if text[i] == '"' {
+			return // the rest is a broken string
 		} else if strings.IndexByte("([{", text[i]) >= 0 {
 			depth++
 		} else if strings.IndexByte(")]}", text[i]) >= 0 {

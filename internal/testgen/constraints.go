@@ -11,16 +11,16 @@ import (
 	"github.com/seqvet/seqvet/internal/spell"
 )
 
-// A precedence is one "A before B", and the directive that says so.
-type precedence struct {
-	first, second string
-	source        directive.Directive
+// A chain is one //seqvet:before: each event of a group precedes those of the later groups.
+type chain struct {
+	groups [][]string
+	source directive.Directive
 }
 
 // demands is what a block asks of its rows.
 type demands struct {
 	strength int // 0 for the default
-	before   []precedence
+	before   []chain
 }
 
 func (d *demands) setStrength(text string) (err error) {
@@ -56,16 +56,29 @@ func unknownEvent(d directive.Directive, word string, events []string) error {
 }
 
 func (d *demands) addBefore(source directive.Directive, events []string) error {
-	chain, err := groups(source, events)
-	for i, earlier := range chain {
-		// Not just the next group: that may be left out of the table.
-		for _, second := range slices.Concat(chain[i+1:]...) {
+	found, err := groups(source, events)
+	d.before = append(d.before, chain{found, source})
+	return err
+}
+
+// links joins each group to the next that has an event in the table, and leaves the rest to transitivity.
+func (c chain) links(copies map[string][]int) (pairs [][2]int) {
+	var earlier []int
+	for _, group := range c.groups {
+		var later []int
+		for _, name := range group {
+			later = append(later, copies[name]...)
+		}
+		for _, second := range later {
 			for _, first := range earlier {
-				d.before = append(d.before, precedence{first, second, source})
+				pairs = append(pairs, [2]int{first, second})
 			}
 		}
+		if later != nil {
+			earlier = later
+		}
 	}
-	return err
+	return pairs
 }
 
 // problem returns what rows of the events must cover, or the fault of the directive that is to blame.
@@ -86,11 +99,9 @@ func (d *demands) problem(head directive.Directive, events []covering.Event) (*c
 		}
 		copies[name] = append(copies[name], i)
 	}
-	for _, p := range d.before {
-		for _, first := range copies[p.first] {
-			for _, second := range copies[p.second] {
-				spec.Before, sources = append(spec.Before, [2]int{first, second}), append(sources, p.source)
-			}
+	for _, c := range d.before {
+		for _, pair := range c.links(copies) {
+			spec.Before, sources = append(spec.Before, pair), append(sources, c.source)
 		}
 	}
 	problem, err := covering.New(spec)

@@ -103,8 +103,12 @@ func (w *flowWriter) writeInputs() {
 func (w *flowWriter) values(r *flow.Rule) string {
 	element := "any"
 	if t := r.Target.Type; t != nil && w.canWrite(t) {
-		if w.Eval(r.Values[0]).Value != nil { // an optional field, or bytes
-			if t = ssax.Deref(t); flow.Fits(types.Typ[types.String], t) && !ssax.IsBasic(t, types.IsString) {
+		if first := w.Eval(r.Values[0]); first.Value != nil {
+			t = ssax.Deref(t) // an optional field
+			typed := !ssax.IsBasic(first.Type, types.IsUntyped)
+			if typed && !types.AssignableTo(first.Type, t) && w.canWrite(first.Type) { // the runtime converts, as the code does
+				t = first.Type
+			} else if flow.Fits(types.Typ[types.String], t) && !ssax.IsBasic(t, types.IsString) { // bytes
 				t = types.Typ[types.String]
 			}
 		}

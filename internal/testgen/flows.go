@@ -159,8 +159,8 @@ func (f *Flow) compare(t *trace.Trace) (faults []Fault) {
 		if f.contract.Blank {
 			format = "no contract can be drafted for %s: %s"
 		}
-		if helper := t.Enclosing(problem.Pos); helper != nil && helper != f.contract.Func {
-			problem.Text = "in " + helper.Name() + ", " + problem.Text
+		if helper, name := t.Enclosing(problem.Pos); helper != nil && helper != f.contract.Func {
+			problem.Text = "in its helper " + name + ", " + problem.Text
 		}
 		faults = append(faults, related(faultf(Unsupported, f.Head, format, f.Target(), problem.Text), problem.Pos, "this is not supported"))
 	}
@@ -190,6 +190,10 @@ func (f *Flow) draft(t *trace.Trace) Fault {
 	}) {
 		return faultf(Unsupported, f.Head, "no contract can be drafted for %s: it calls no partner and returns nothing on this path; "+
 			"partners are interfaces or functions, in fields or parameters", f.Target())
+	}
+	if len(lines)+len(f.Modifiers) > maxContract {
+		return faultf(Unsupported, f.Head, "no contract can be drafted for %s: it would have %d lines, and the limit is %d; give its parts contracts of their own",
+			f.Target(), len(lines)+len(f.Modifiers), maxContract)
 	}
 	for _, line := range lines {
 		text += "\n//seqvet:" + line

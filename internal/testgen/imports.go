@@ -57,10 +57,10 @@ func newNamer(p *Package, runtime string) *namer {
 	return &namer{p, runtime, map[string]string{}, map[string]string{}, map[string]bool{"t": true, "err": true}, map[string]string{}}
 }
 
-// fresh returns a name that nothing else in the file or the package has.
+// fresh returns a name that nothing else in the file, the package or the language has.
 func (n *namer) fresh(wish string) string {
 	name := wish
-	for i := 2; n.taken[name] || n.Types.Scope().Lookup(name) != nil; i++ {
+	for i := 2; n.taken[name] || n.Types.Scope().Lookup(name) != nil || types.Universe.Lookup(name) != nil; i++ {
 		name = fmt.Sprint(wish, i)
 	}
 	n.taken[name] = true

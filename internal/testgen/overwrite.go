@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/seqvet/seqvet/internal/covering"
 	"github.com/seqvet/seqvet/internal/ssax"
 )
 
@@ -31,8 +32,9 @@ type write struct {
 
 // Overwrites returns the plainest overwrite of each of the package's constructors and types.
 func (p *Package) Overwrites() (found []Overwrite) {
-	finder := &writeFinder{Package: p, bodies: map[types.Object]*ast.FuncDecl{}}
+	finder := &writeFinder{Package: p, bodies: map[types.Object]*ast.FuncDecl{}, helpers: map[helperCall][]write{}}
 	var subjects []types.Object
+	seen := map[types.Object]bool{nil: true}
 	for _, file := range p.Files {
 		if strings.HasSuffix(p.Fset.File(file.Package).Name(), "_test.go") {
 			continue
@@ -40,8 +42,9 @@ func (p *Package) Overwrites() (found []Overwrite) {
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
 				object := p.Info.Defs[fn.Name].(*types.Func)
-				if finder.bodies[object] = fn; candidate(object) != nil && !slices.Contains(subjects, candidate(object)) {
-					subjects = append(subjects, candidate(object))
+				finder.bodies[object] = fn
+				if subject := candidate(object); !seen[subject] {
+					seen[subject], subjects = true, append(subjects, subject)
 				}
 			}
 		}
@@ -57,7 +60,7 @@ func (p *Package) Overwrites() (found []Overwrite) {
 			served = append(served, option)
 		}
 		subject, err := SubjectOf(object, Query{From: p.Types})
-		if err != nil || isFunc != (subject.Option != nil) {
+		if err != nil || isFunc != (subject.Option != nil) || len(subject.Events) > covering.MaxEvents(covering.MinStrength) {
 			continue
 		}
 		if overwrite, ok := finder.plainest(subject); ok {
@@ -101,8 +104,18 @@ func assignable(named *types.Named) bool {
 
 type writeFinder struct {
 	*Package
-	bodies map[types.Object]*ast.FuncDecl
+	bodies  map[types.Object]*ast.FuncDecl
+	helpers map[helperCall][]write
 }
+
+// A helperCall is a parameter that is given a part of the target, so many calls deep.
+type helperCall struct {
+	param *types.Var
+	depth int
+}
+
+// maxWrites bounds what is looked at in one function, since writes are compared in pairs.
+const maxWrites = 200
 
 // plainest prefers an event that replaces a whole of which another sets a part,
 // then one that sets several things: two that set just one field are usually meant as alternatives.
@@ -157,7 +170,7 @@ func (f *writeFinder) writesOf(event *Event, option bool) (writes []write) {
 	}
 	decl := f.bodies[object.Origin()]
 	if !option {
-		return f.writes(decl.Body, object.Origin().Signature().Recv(), "", 0)
+		return f.writes(decl.Body, object.Origin().Signature().Recv(), 0)
 	}
 	if event.Signature == nil {
 		return f.applied(object.Signature(), decl.Body)
@@ -187,12 +200,15 @@ func (f *writeFinder) applied(signature *types.Signature, body *ast.BlockStmt) [
 	if signature.Params().Len() != 1 {
 		return nil
 	}
-	return f.writes(body, signature.Params().At(0), "", 0)
+	return f.writes(body, signature.Params().At(0), 0)
 }
 
-// writes returns what the body assigns through the variable, which stands for the path.
-func (f *writeFinder) writes(body *ast.BlockStmt, target *types.Var, prefix string, depth int) (writes []write) {
+// writes returns what the body assigns through the variable.
+func (f *writeFinder) writes(body *ast.BlockStmt, target *types.Var, depth int) (writes []write) {
 	ast.PreorderStack(body, nil, func(node ast.Node, stack []ast.Node) bool {
+		if len(writes) >= maxWrites {
+			return false
+		}
 		switch node := node.(type) {
 		case *ast.FuncLit:
 			return false
@@ -203,7 +219,7 @@ func (f *writeFinder) writes(body *ast.BlockStmt, target *types.Var, prefix stri
 					continue
 				}
 				right := node.Rhs[min(i, len(node.Rhs)-1)]
-				w := write{path: prefix + path, pos: left.Pos(), replaces: node.Tok == token.ASSIGN && !strings.HasSuffix(path, "[]")}
+				w := write{path: path, pos: left.Pos(), replaces: node.Tok == token.ASSIGN && !strings.HasSuffix(path, "[]")}
 				// In "c.x = append(c.x, v)" and "if c.x == nil { c.x = v }" the old value counts.
 				if f.reads(right, target, path) || slices.ContainsFunc(stack, func(outer ast.Node) bool {
 					condition, ok := outer.(*ast.IfStmt)
@@ -217,7 +233,7 @@ func (f *writeFinder) writes(body *ast.BlockStmt, target *types.Var, prefix stri
 				writes = append(writes, w)
 			}
 		case *ast.CallExpr:
-			writes = append(writes, f.writesOfCall(node, target, prefix, depth)...)
+			writes = append(writes, f.writesOfCall(node, target, depth)...)
 		}
 		return true
 	})
@@ -225,7 +241,7 @@ func (f *writeFinder) writes(body *ast.BlockStmt, target *types.Var, prefix stri
 }
 
 // writesOfCall follows the target, or a part of it, into a function of the package.
-func (f *writeFinder) writesOfCall(call *ast.CallExpr, target *types.Var, prefix string, depth int) (writes []write) {
+func (f *writeFinder) writesOfCall(call *ast.CallExpr, target *types.Var, depth int) (writes []write) {
 	const deepest = 2
 	callee := typeutil.StaticCallee(f.Info, call)
 	if callee == nil {
@@ -237,13 +253,20 @@ func (f *writeFinder) writesOfCall(call *ast.CallExpr, target *types.Var, prefix
 		args, params = slices.Concat([]ast.Expr{selector.X}, args), slices.Concat([]*types.Var{signature.Recv()}, params)
 		// Of another package's method only the name is known, as in c.header.Set(k, v).
 		if path, ok := f.pathOf(selector.X, target); ok && path != "" && decl == nil && (strings.HasPrefix(callee.Name(), "Set") || strings.HasPrefix(callee.Name(), "Add")) {
-			return []write{{path: prefix + path, pos: call.Pos()}}
+			return []write{{path: path, pos: call.Pos()}}
 		}
 	}
 	for i, arg := range args[:min(len(args), len(params))] {
 		_, shared := params[i].Type().Underlying().(*types.Pointer)
 		if path, ok := f.pathOf(arg, target); ok && shared && decl != nil && depth < deepest {
-			writes = append(writes, f.writes(decl.Body, params[i], prefix+path, depth+1)...)
+			key := helperCall{params[i], depth + 1}
+			if _, known := f.helpers[key]; !known {
+				f.helpers[key] = f.writes(decl.Body, key.param, key.depth)
+			}
+			for _, w := range f.helpers[key] {
+				w.path = path + w.path
+				writes = append(writes, w)
+			}
 		}
 	}
 	return writes

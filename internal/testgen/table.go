@@ -76,6 +76,9 @@ func (t *table) parse() (faults []Fault) {
 			return []Fault{faultf(BadDirective, t.Head, "%v", err)}
 		}
 	}
+	if _, fault := wants.problem(t.Head, events); fault != nil {
+		return []Fault{*fault}
+	}
 	for _, event := range events {
 		all = append(all, event.Name)
 	}
@@ -176,8 +179,7 @@ func elementOf(t types.Type) types.Type {
 // label returns the event that a cell stands for: its name, or else the text of its value.
 func (t *table) label(cell ast.Expr) string {
 	text := types.ExprString(cell)
-	named := slices.ContainsFunc(t.problem.Events, func(event covering.Event) bool { return event.Name == text })
-	if value := t.Info.Types[cell].Value; !named && value != nil && value.Kind() == constant.String {
+	if value := t.Info.Types[cell].Value; !t.problem.Knows(text) && value != nil && value.Kind() == constant.String {
 		return constant.StringVal(value)
 	}
 	return text

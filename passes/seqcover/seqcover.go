@@ -2,13 +2,6 @@ package seqcover
 
 import (
 	_ "embed"
-	"fmt"
-	"go/parser"
-	"go/token"
-	"go/types"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -53,46 +46,7 @@ func run(pass *analysis.Pass) error {
 		report.Explain(pass, note.Pos, note.End, "%s", note.Text)
 	}
 	if report.FilterOf(pass).Wants(overwrite) {
-		for _, found := range pkg.Overwrites() {
-			reportOverwrite(pass, found)
-		}
+		reportOverwrites(pass, pkg.Overwrites())
 	}
 	return nil
-}
-
-func reportOverwrite(pass *analysis.Pass, o testgen.Overwrite) {
-	dir := filepath.Dir(pass.Fset.Position(o.Subject.Pos()).Filename)
-	what := fmt.Sprintf("%s overwrites %s, which %s sets, so the order of these %ss matters", o.Culprit.Name, o.Field, o.Lost.Name, o.Noun)
-	if tested(pass.Pkg, dir, o) {
-		report.Explain(pass, o.Culprit.Object.Pos(), o.At, "%s; that is for the order test of %s to judge", what, o.Subject.Name())
-		return
-	}
-	pattern := pass.Pkg.Path()
-	if relative, err := filepath.Rel(report.FilterOf(pass).Root, dir); err == nil {
-		pattern = strings.TrimSuffix("./"+filepath.ToSlash(relative), "/.")
-	}
-	overwrite.Report(pass, analysis.Diagnostic{
-		Pos:     o.Culprit.Object.Pos(),
-		Message: fmt.Sprintf("%s, and no order test covers them; run seqvet gen %s %s", what, pattern, o.Subject.Name()),
-		Related: []analysis.RelatedInformation{
-			{Pos: o.At, Message: o.Culprit.Name + " overwrites it here"},
-			{Pos: o.LostAt, Message: o.Lost.Name + " sets it here"},
-		},
-	})
-}
-
-// tested reports whether a directive in the directory stands for the culprit. It
-// reads the disk, so that the answer is the same whichever test files the driver has loaded.
-func tested(pkg *types.Package, dir string, o testgen.Overwrite) bool {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), "_test.go") {
-			continue
-		}
-		file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, entry.Name()), nil, parser.ParseComments|parser.SkipObjectResolution)
-		if file != nil && testgen.Tests(file, pkg, o.Culprit) {
-			return true
-		}
-	}
-	return false
 }

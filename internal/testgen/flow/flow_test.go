@@ -44,7 +44,10 @@ func (noScope) Eval(string) types.TypeAndValue { return types.TypeAndValue{} }
 
 func TestEveryPrintedPathResolves(t *testing.T) {
 	s := subject(t)
-	entries := s.Tree(10)
+	entries, err := s.Tree(10)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, entry := range entries {
 		if place, err := s.Resolve(string(entry.Path)); err != nil || place.Path != entry.Path {
 			t.Errorf("%s resolves to %s, %v", entry.Path, place.Path, err)

@@ -2,7 +2,7 @@
 package flow
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -10,16 +10,40 @@ import (
 // A Path names a value, as in req.Search or Rates.Get[i].in.To. Embedded fields are spelled out.
 type Path string
 
-var (
-	pathStep = regexp.MustCompile(`\.?[^.\[]+|\[[^\]]*\]`)
-	index    = regexp.MustCompile(`\[[^\]]*\]`)
-)
+// cut returns the first step and the rest.
+func (p Path) cut() (step string, rest Path) {
+	end := min(1, len(p))
+	for end < len(p) && p[end] != '.' && p[end] != '[' {
+		end++
+	}
+	return string(p[:end]), p[end:]
+}
 
 // Steps returns the first name, and each ".field" and "[index]" after it.
-func (p Path) Steps() []string { return pathStep.FindAllString(string(p), -1) }
+func (p Path) Steps() (steps []string) {
+	for step, rest := p.cut(); step != ""; step, rest = rest.cut() {
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// reindexed replaces each index, with its brackets.
+func (p Path) reindexed(replace func(index string) string) Path {
+	if !strings.Contains(string(p), "[") {
+		return p
+	}
+	var text strings.Builder
+	for step, rest := p.cut(); step != ""; step, rest = rest.cut() {
+		if step[0] == '[' {
+			step = replace(step)
+		}
+		text.WriteString(step)
+	}
+	return Path(text.String())
+}
 
 // Shape empties the brackets.
-func (p Path) Shape() Path { return Path(index.ReplaceAllLiteralString(string(p), "[]")) }
+func (p Path) Shape() Path { return p.reindexed(func(string) string { return "[]" }) }
 
 // Under reports whether p is the prefix or a part of it.
 func (p Path) Under(prefix Path) bool {
@@ -29,14 +53,15 @@ func (p Path) Under(prefix Path) bool {
 
 // Overlaps reports whether one of the paths may be a part of the other.
 func (p Path) Overlaps(q Path) bool {
-	return slices.EqualFunc(p.upTo(q), q.upTo(p), func(a, b string) bool {
-		return a == b || a[0] == '[' && b[0] == '[' && (isVariable(a) || isVariable(b))
-	})
-}
-
-func (p Path) upTo(other Path) []string {
-	steps := p.Steps()
-	return steps[:min(len(steps), len(other.Steps()))]
+	for p != "" && q != "" {
+		var a, b string
+		a, p = p.cut()
+		b, q = q.cut()
+		if a != b && (a[0] != '[' || b[0] != '[' || !isVariable(a) && !isVariable(b)) {
+			return false
+		}
+	}
+	return true
 }
 
 func isVariable(step string) bool { return step[0] == '[' && (step[1] < '0' || step[1] > '9') }
@@ -48,27 +73,24 @@ func (p Path) Variables() []string {
 
 // Bind replaces index variables.
 func (p Path) Bind(values map[string]string) Path {
-	return Path(index.ReplaceAllStringFunc(string(p), func(step string) string {
-		if value, ok := values[step]; ok {
-			return value
-		}
-		return step
-	}))
+	return p.reindexed(func(index string) string { return cmp.Or(values[index], index) })
 }
 
 // Match reports whether p lies under the pattern for some values of the pattern's variables.
 func (p Path) Match(pattern Path) (values map[string]string, rest Path, ok bool) {
-	steps, values := p.Steps(), map[string]string{}
-	for _, step := range pattern.Steps() {
-		if len(steps) == 0 || steps[0] != step && (!isVariable(step) || steps[0][0] != '[') {
+	for wanted, more := pattern.cut(); wanted != ""; wanted, more = more.cut() {
+		var step string
+		switch step, p = p.cut(); {
+		case isVariable(wanted) && strings.HasPrefix(step, "["):
+			if values == nil {
+				values = map[string]string{}
+			}
+			values[wanted] = step
+		case step != wanted:
 			return nil, "", false
 		}
-		if isVariable(step) {
-			values[step] = steps[0]
-		}
-		steps = steps[1:]
 	}
-	return values, Path(strings.Join(steps, "")), true
+	return values, p, true
 }
 
 // lists visits each list that p indexes, with the index.

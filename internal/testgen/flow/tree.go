@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 
@@ -30,8 +31,11 @@ func holds(outer []types.Type, t types.Type) bool {
 	return slices.ContainsFunc(outer, func(other types.Type) bool { return types.Identical(ssax.Deref(other), ssax.Deref(t)) })
 }
 
+// maxEntries bounds a tree, which grows with the number of fields to the power of its depth.
+const maxEntries = 100_000
+
 // Tree lists the paths that a contract can use, down to so many fields and indexes.
-func (s *Subject) Tree(depth int) (entries []Entry) {
+func (s *Subject) Tree(depth int) (entries []Entry, err error) {
 	var walk func(path Path, t types.Type, level int, outer []types.Type, fakeable bool)
 	operation := func(op *Operation, level int) {
 		entries = append(entries, Entry{level, op.Name, "a call"})
@@ -40,6 +44,9 @@ func (s *Subject) Tree(depth int) (entries []Entry) {
 		}
 	}
 	walk = func(path Path, t types.Type, level int, outer []types.Type, fakeable bool) {
+		if len(entries) > maxEntries {
+			return
+		}
 		entry := Entry{level, path, s.TypeName(t)}
 		if _, unnamed := t.(*types.Struct); unnamed {
 			entry.Note = ""
@@ -74,7 +81,10 @@ func (s *Subject) Tree(depth int) (entries []Entry) {
 	if s.Result.Fails {
 		walk("err", ErrorType, 0, nil, false)
 	}
-	return entries
+	if len(entries) > maxEntries {
+		return nil, fmt.Errorf("%s has more than the limit of %d paths down to depth %d", s.Func.Name(), maxEntries, depth)
+	}
+	return entries, nil
 }
 
 // Unmentioned returns the outermost outputs that no line is about.

@@ -76,14 +76,16 @@ func (c *Contract) missing(r *Rule) (err error) {
 
 // lengthRule returns the list that gives this one its length, which is "" if a number does.
 func (c *Contract) lengthRule(list Path) (from Path, stated bool) {
-	for _, r := range slices.Concat(c.Given, c.Want) {
-		values, rest, ok := list.Match(r.Target.Path)
-		switch {
-		case !ok:
-		case r.Count && rest == "":
-			return r.Source.Path.Bind(values), true
-		case !r.Count && !r.Target.Output && r.Source.Path != "":
-			from, stated = r.Source.Path.Bind(values)+rest, true
+	for _, rules := range [][]*Rule{c.Given, c.Want} {
+		for _, r := range rules {
+			if !r.Count && (r.Target.Output || r.Source.Path == "") {
+				continue
+			}
+			if values, rest, ok := list.Match(r.Target.Path); ok && r.Count && rest == "" {
+				return r.Source.Path.Bind(values), true
+			} else if ok && !r.Count {
+				from, stated = r.Source.Path.Bind(values)+rest, true
+			}
 		}
 	}
 	return from, stated

@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -235,6 +236,14 @@ func (j *job) write(r *Result) {
 		return slices.Index([]bool{filepath.Dir(name) == j.runtimeDir(), name == j.drafted, true}, true)
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
+	if !exists(j.runtimeDir()) {
+		created, err := j.createRuntime(names)
+		if err != nil {
+			j.errs = append(j.errs, err)
+			return
+		}
+		r.Written = append(r.Written, created...)
+	}
 	for _, name := range names {
 		if slices.Contains(r.Written, name) {
 			continue
@@ -255,4 +264,19 @@ func (j *job) write(r *Result) {
 	for _, blocks := range j.blocks {
 		r.Tests += len(blocks)
 	}
+}
+
+// createRuntime makes the runtime's folder appear in one step, since a part of it does not compile.
+func (j *job) createRuntime(names []string) (created []string, err error) {
+	// The go command passes over a folder whose name begins with a dot.
+	hidden := filepath.Join(filepath.Dir(j.runtimeDir()), ".seqtest-"+rand.Text())
+	for _, name := range names {
+		if filepath.Dir(name) == j.runtimeDir() && err == nil {
+			created, err = append(created, name), config.WriteFile(filepath.Join(hidden, filepath.Base(name)), j.files[name])
+		}
+	}
+	if created != nil && err == nil {
+		err = os.Rename(hidden, j.runtimeDir())
+	}
+	return created, errors.Join(err, os.RemoveAll(hidden))
 }

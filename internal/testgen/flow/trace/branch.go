@@ -1,17 +1,23 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/seqvet/seqvet/internal/testgen/flow"
 )
 
 func (m *machine) ifElse(s *ast.IfStmt, otherwise ast.Stmt) exit {
 	m.exec(s.Init)
-	return m.branch(m.eval(s.Cond), s.Cond.Pos(), brief(s.Cond),
+	text := brief(s.Cond)
+	if s.Init != nil && token.IsIdentifier(strings.TrimPrefix(text, "!")) { // a bare ok tells the reader nothing
+		text += " (" + briefStatement(s.Init) + ")"
+	}
+	return m.branch(m.eval(s.Cond), s.Cond.Pos(), text,
 		func() exit { return m.inBranch(s.Body.List) }, func() exit { return m.exec(otherwise) })
 }
 
@@ -99,7 +105,11 @@ func (m *machine) selectOn(s *ast.SelectStmt) exit {
 		return cancelled
 	})
 	if len(live) != 1 {
-		m.refuse(s.Pos(), "it selects among channels, so its path depends on timing; wait with errgroup, and leave timeouts to the context")
+		var ways []string
+		for _, clause := range s.Body.List[:min(len(s.Body.List), 3)] {
+			ways = append(ways, cmp.Or(briefStatement(clause.(*ast.CommClause).Comm), "default"))
+		}
+		m.refuse(s.Pos(), "its select (%s) makes its path depend on timing; wait with errgroup, and leave timeouts to the context", strings.Join(ways, ", or "))
 		return next
 	}
 	m.exec(live[0].(*ast.CommClause).Comm)
@@ -214,7 +224,7 @@ func (m *machine) notePath(pos token.Pos, text string, holds bool, other arm) {
 
 // isStated reports whether the condition looks at an input.
 func (m *machine) isStated(test value) bool {
-	if c, ok := test.(*condition); ok {
+	if c, ok := test.(*condition); ok && !m.exhausted() {
 		return m.isStated(c.x) || m.isStated(c.y)
 	}
 	_, ok := test.(ref)
@@ -222,7 +232,7 @@ func (m *machine) isStated(test value) bool {
 }
 
 func (m *machine) isTainted(test value) bool {
-	if c, ok := test.(*condition); ok {
+	if c, ok := test.(*condition); ok && !m.exhausted() {
 		return m.isTainted(c.x) || m.isTainted(c.y)
 	}
 	return derived(test).tainted
@@ -241,7 +251,9 @@ func (m *machine) merge(a, b arm) exit {
 	}
 	m.problems = slices.Concat(a.problems, b.problems[len(m.problems):])
 	if a.exit == returned && b.exit == returned && len(a.results) == len(b.results) {
-		m.results, m.panicked = slices.Clone(a.results), a.panicked && b.panicked
+		if m.results, m.panicked = slices.Clone(a.results), a.panicked; b.panicked == nil {
+			m.panicked = nil
+		}
 		for i := range m.results {
 			if i < len(m.results)-1 || !a.fails || !b.fails {
 				m.results[i] = join(a.results[i], b.results[i])

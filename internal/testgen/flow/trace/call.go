@@ -145,6 +145,9 @@ func (m *machine) isPartner(input ref) bool {
 
 func (m *machine) callInput(in invocation, partner ref, method string) value {
 	switch {
+	case m.heap[partner.path+"*"] != nil:
+		m.refuse(in.Pos(), "it calls %s through a pointer to a partner; keep the partner itself in the field or the parameter", brief(in.Fun))
+		return in.results(func(int) value { return &unknown{quiet: true} })
 	case m.isPartner(partner):
 	case m.madeAt(partner.path) >= 0:
 		m.refuse(in.Pos(), "it calls %s on a partner's reply, as with a stream or a transaction; "+
@@ -186,8 +189,14 @@ func isLogger(op *flow.Operation) bool {
 func (m *machine) callPartner(in invocation, op *flow.Operation) value {
 	m.touches++
 	c := call{site: op.Name, op: op, pos: in.Pos(), loops: slices.Clone(m.loops), late: m.failed}
-	for n := 2; slices.ContainsFunc(m.calls, func(other call) bool { return other.site == c.site }); n++ {
-		c.site = flow.Path(fmt.Sprintf("%s#%d", op.Name, n))
+	earlier := 0
+	for _, other := range m.calls {
+		if other.op.Name == op.Name {
+			earlier++
+		}
+	}
+	if m.steps += len(m.calls); earlier > 0 { // each call costs another run, so a few hundred use up the budget
+		c.site += flow.Path(fmt.Sprint("#", earlier+1))
 	}
 	name := c.site
 	for _, over := range m.loops {
@@ -302,17 +311,10 @@ func (m *machine) checkUnknown(in invocation, fn *function) {
 			"or state a value with //seqvet:values %[1]s VALUE", input.path, m.TypeName(input.typ), fn.object.Name())
 	case fn.receiver != nil && takesContext, fn.object != nil && isRemote(fn.object):
 		m.refuse(in.Pos(), "it calls %s on a client that is global or made on the spot, so there is nowhere to put a fake; "+
-			"keep the client in a field or a parameter of interface type", lastName(in.Fun))
+			"keep the client in a field or a parameter of interface type", brief(in.Fun))
 	}
 }
 
 func isRemote(fn *types.Func) bool {
 	return fn.Pkg() != nil && fn.Pkg().Path() == "net/http" && slices.Contains([]string{"Get", "Head", "Post", "PostForm", "Do"}, fn.Name())
-}
-
-func lastName(e ast.Expr) string {
-	if selector, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
-		return selector.Sel.Name
-	}
-	return brief(e)
 }

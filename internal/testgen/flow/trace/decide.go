@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
 	"strings"
 
@@ -83,6 +84,9 @@ func (m *machine) decide(test value) (holds bool, sure certainty) {
 }
 
 func (m *machine) decideCondition(c *condition) (bool, certainty) {
+	if m.exhausted() { // conditions share their parts, so a short one can be large
+		return false, undecided
+	}
 	switch c.op {
 	case token.NOT:
 		holds, sure := m.decide(c.x)
@@ -248,6 +252,8 @@ func (m *machine) assume(test value, want bool) bool {
 		return m.choose(v.path, flow.Rule{Values: []string{truth(want).text}})
 	case *condition:
 		switch {
+		case m.exhausted():
+			return false
 		case v.op == token.NOT:
 			return m.assume(v.x, !want)
 		case v.op == token.LAND && want || v.op == token.LOR && !want:
@@ -314,7 +320,7 @@ func (m *machine) satisfyInput(op token.Token, x ref, y value) bool {
 			text = y.text
 		case y.value.Kind() == constant.Bool:
 			text = truth(!constant.BoolVal(y.value)).text
-		case isNumber(y.value) && ordered(op, 1):
+		case isNumber(y.value) && ordered(op, 1) && (op != token.NEQ || constant.Compare(y.value, token.LSS, number(math.MaxInt8).value)): // one more may overflow
 			text = literalOf(constant.BinaryOp(y.value, token.ADD, number(1).value)).text
 		case isNumber(y.value):
 			text = literalOf(constant.BinaryOp(y.value, token.SUB, number(1).value)).text

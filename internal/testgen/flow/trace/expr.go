@@ -244,7 +244,7 @@ func (m *machine) builtin(name string, e *ast.CallExpr) value {
 	case "append":
 		return m.append(args[0], args[1:], e.Ellipsis.IsValid())
 	case "panic":
-		m.panicked = true
+		m.panicked = e
 	case "recover":
 		return zero{}
 	case "copy", "clear", "delete":

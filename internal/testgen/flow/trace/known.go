@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -16,34 +17,37 @@ func (m *machine) callKnown(in invocation, fn *function) (value, bool) {
 		return nil, false
 	}
 	pkg, name := fn.object.Pkg().Name(), fn.object.Name()
-	switch pkg + "." + name {
-	case "errgroup.Go", "sync.Go":
-		m.goInGroup(in)
-		return tuple{}, true
-	case "errgroup.Wait", "sync.Wait":
+	params, results := in.signature.Params(), in.signature.Results()
+	// Forks and wrappers have these names too, but so may a function that is nothing like them.
+	switch fmt.Sprintf("%s.%s/%d", pkg, name, params.Len()) {
+	case "errgroup.Go/1", "sync.Go/1":
+		if task, ok := params.At(0).Type().Underlying().(*types.Signature); ok {
+			m.goInGroup(invocation{in.CallExpr, task, nil}, in.args[0])
+			return in.results(func(int) value { return new(unknown) }), true
+		}
+	case "errgroup.Wait/0", "sync.Wait/0":
 		err := m.pending
-		m.pending, m.unjoined = zero{}, token.NoPos
+		m.pending, m.unjoined = zero{}, Remark{}
 		return in.results(func(int) value { return err }), true
-	case "errors.Is":
+	case "errors.Is/2":
 		return m.comparison(in.Pos(), token.EQL, in.args[0], in.args[1]), true
-	case "errors.As":
+	case "errors.As/2":
 		if in.args[0] == (zero{}) {
 			return truth(false), true
 		}
-	case "slices.Clone":
+	case "slices.Clone/1":
 		return m.clone(in.args[0]), true
-	case "sort.Slice", "sort.SliceStable", "sort.Sort", "sort.Stable", "sort.Strings", "sort.Ints", "sort.Float64s",
-		"slices.Sort", "slices.SortFunc", "slices.SortStableFunc", "slices.Reverse":
+	case "sort.Slice/2", "sort.SliceStable/2", "sort.Sort/1", "sort.Stable/1", "sort.Strings/1", "sort.Ints/1", "sort.Float64s/1",
+		"slices.Sort/1", "slices.SortFunc/2", "slices.SortStableFunc/2", "slices.Reverse/1":
 		if made, ok := in.args[0].(*list); ok {
 			made.unordered = true
 		} else if input, ok := in.args[0].(ref); ok {
 			m.sorted[input.path] = true
 		}
-		return tuple{}, true
-	case "slices.Contains", "slices.Index", "strings.Join": // they change nothing
+		return in.results(func(int) value { return derived(in.args...) }), true
+	case "slices.Contains/2", "slices.Index/2", "strings.Join/2": // they change nothing
 		return derived(in.args...), true
 	}
-	params, results := in.signature.Params(), in.signature.Results()
 	switch {
 	case results.Len() != 1:
 	case fn.receiver != nil && params.Len() == 0 && strings.HasPrefix(name, "Get"):
@@ -57,9 +61,8 @@ func (m *machine) callKnown(in invocation, fn *function) (value, bool) {
 	return nil, false
 }
 
-func (m *machine) goInGroup(in invocation) {
-	signature := in.signature.Params().At(0).Type().Underlying().(*types.Signature)
-	err := m.spawn(in.Pos(), func() value { return m.invoke(invocation{in.CallExpr, signature, nil}, in.args[0]) })
+func (m *machine) goInGroup(in invocation, task value) {
+	err := m.spawn(in.Pos(), func() value { return m.invoke(in, task) })
 	if isFailure(err) {
 		m.pending = err
 	}

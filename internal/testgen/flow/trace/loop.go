@@ -30,7 +30,7 @@ func (m *machine) rangeLoop(s *ast.RangeStmt) exit {
 		m.concurrent++
 		defer func() { m.concurrent-- }()
 	}
-	return m.loop(s, brief(s.X), count, round)
+	return m.loop(s, "for range "+brief(s.X), count, round)
 }
 
 // forLoop knows "for i := 0; i < len(list); i++".
@@ -42,15 +42,15 @@ func (m *machine) forLoop(s *ast.ForStmt) exit {
 		start, _ := m.eval(test.X).(literal)
 		if count, ok := m.eval(test.Y).(size); ok && start.text == "0" {
 			counter := m.locate(test.X)
-			return m.loop(s, brief(test.Y), count, func(at value) exit {
+			return m.loop(s, "for "+brief(test), count, func(at value) exit {
 				m.store(counter, at)
 				return m.block(s.Body.List)
 			})
 		}
 	}
-	text := "ever"
+	text := "a for with no condition"
 	if s.Cond != nil {
-		text = brief(s.Cond)
+		text = "for " + brief(s.Cond)
 	}
 	return m.loop(s, text, new(unknown), func(value) exit {
 		if s.Cond != nil {
@@ -76,7 +76,7 @@ func (m *machine) loop(s ast.Stmt, text string, count value, round func(at value
 		}
 		m.blur(m.try(func() exit { return round(new(unknown)) }))
 		round(new(unknown))
-		m.trouble(s.Pos(), "its loop (for %s) does not go once through a list of the request or of a reply; "+
+		m.trouble(s.Pos(), "its loop (%s) does not go once through a list of the request or of a reply; "+
 			"range over such a list, and move retries and paging into the partner", text)
 		return next
 	}, func() bool { return f.successes == successes })

@@ -33,14 +33,18 @@ func NewCode(files []*ast.File, info *types.Info) *Code {
 	return code
 }
 
-// Enclosing returns the function whose declaration holds the position, or nil.
-func (code *Code) Enclosing(pos token.Pos) *types.Func {
+// Enclosing names the function whose declaration holds the position, as in Service.Search.
+func (code *Code) Enclosing(pos token.Pos) (*types.Func, string) {
 	for object, decl := range code.Bodies {
-		if decl.Pos() <= pos && pos < decl.End() {
-			return object
+		if pos < decl.Pos() || decl.End() <= pos {
+			continue
 		}
+		if decl.Recv != nil {
+			return object, strings.Trim(types.ExprString(decl.Recv.List[0].Type), "(*)") + "." + object.Name()
+		}
+		return object, object.Name()
 	}
-	return nil
+	return nil, ""
 }
 
 // A Remark is something to say about a place in the code.
@@ -68,10 +72,10 @@ type state struct {
 	notes    []Remark
 	problems []Remark
 	failed   bool
-	pending  value     // the error that the next Wait returns
-	unjoined token.Pos // of a goroutine that calls a partner and has not been waited for
-	results  tuple     // of the function that is returning
-	panicked bool
+	pending  value  // the error that the next Wait returns
+	unjoined Remark // about a goroutine that calls a partner and has not been waited for
+	results  tuple  // of the function that is returning
+	panicked *ast.CallExpr
 }
 
 func add[T any](all []T, one T) []T { return append(slices.Clip(all), one) }
@@ -260,11 +264,15 @@ func (m *machine) element(of, at value) place {
 	}
 	switch of := of.(type) {
 	case ref:
+		typ := flow.ElementOf(of.typ)
+		if typ == nil {
+			break
+		}
 		loop, looping := at.(position)
 		if looping && m.over(of.path) != loop.over && !m.equate(m.over(of.path), loop.over) || !looping && m.sorted[of.path] {
 			step = ""
 		}
-		if typ := flow.ElementOf(of.typ); typ != nil && step != "" {
+		if step != "" {
 			return m.input(of.path+step, ref{of.path + step, typ})
 		}
 	case *list:
@@ -292,14 +300,4 @@ func (m *machine) forget(v value) {
 			}
 		}
 	}
-}
-
-// brief spells an expression for a message.
-func brief(e ast.Expr) string {
-	const longest = 60
-	text := []rune(strings.Join(strings.Fields(types.ExprString(e)), " "))
-	if len(text) > longest {
-		return string(text[:longest]) + "…"
-	}
-	return string(text)
 }

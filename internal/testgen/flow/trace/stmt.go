@@ -42,7 +42,7 @@ func (m *machine) exec(statement ast.Stmt) exit {
 		return returned
 	}
 	how := m.control(statement)
-	if m.panicked {
+	if m.panicked != nil {
 		return returned
 	}
 	return how
@@ -70,7 +70,7 @@ func (m *machine) control(statement ast.Stmt) exit {
 		return m.leave(s)
 	case *ast.BranchStmt:
 		if s.Label != nil || s.Tok == token.FALLTHROUGH {
-			m.trouble(s.Pos(), "it jumps with a label or fallthrough; move the inner part into a helper that returns")
+			m.trouble(s.Pos(), "it jumps with %s; move the inner part into a helper that returns", briefStatement(s))
 		}
 		if s.Tok == token.CONTINUE {
 			return continued
@@ -109,7 +109,7 @@ func (m *machine) simple(statement ast.Stmt) {
 		m.spawn(s.Pos(), m.prepare(s.Call))
 	case *ast.SendStmt:
 		if sent := m.eval(s.Value); derived(sent).tainted && !isEmpty(m.Info.TypeOf(s.Value)) || isFailure(sent) && derived(sent).injected {
-			m.refuse(s.Pos(), "it sends %s through a channel; store replies by index, and collect errors with errgroup", brief(s.Value))
+			m.refuse(s.Pos(), "it sends %s through the channel %s; store replies by index, and collect errors with errgroup", brief(s.Value), brief(s.Chan))
 		}
 	}
 }
@@ -214,7 +214,7 @@ func (m *machine) makesError(e ast.Expr) bool {
 
 // returnsError reports whether the current function, returning in this state, fails.
 func (m *machine) returnsError(s state) bool {
-	return s.panicked || m.frame().fails && len(s.results) > 0 && isFailure(s.results[len(s.results)-1])
+	return s.panicked != nil || m.frame().fails && len(s.results) > 0 && isFailure(s.results[len(s.results)-1])
 }
 
 // spawn runs a goroutine at once, which is one of the orders that it can have.
@@ -223,7 +223,7 @@ func (m *machine) spawn(pos token.Pos, start func() value) value {
 	m.concurrent++
 	result := start()
 	if m.concurrent--; len(m.calls) > calls {
-		m.unjoined = pos
+		m.unjoined = Remark{Pos: pos, Text: string(m.calls[calls].op.Name)}
 	}
 	return result
 }

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -78,10 +77,10 @@ func (r *run) finish(results tuple) {
 	switch {
 	case r.steps > maxSteps:
 		r.problems = []Remark{{Pos: r.pos, Text: fmt.Sprintf("it takes more than %d steps to follow; give its parts contracts of their own", maxSteps)}}
-	case r.panicked && r.problems == nil:
-		r.trouble(r.pos, "it panics on this path; select another with //seqvet:values")
-	case r.unjoined.IsValid():
-		r.trouble(r.unjoined, "it does not wait for a goroutine that calls a partner; wait with errgroup or sync.WaitGroup")
+	case r.panicked != nil && r.problems == nil:
+		r.trouble(r.panicked.Pos(), "it reaches %s on this path; select another with //seqvet:values", brief(r.panicked))
+	case r.unjoined.Pos.IsValid():
+		r.trouble(r.unjoined.Pos, "it does not wait for a goroutine that calls %s; wait with errgroup or sync.WaitGroup", r.unjoined.Text)
 	}
 }
 
@@ -126,17 +125,22 @@ func (t *Trace) failsAlready(made call) bool {
 	})
 }
 
-func distinct(remarks []Remark) []Remark {
-	remarks = slices.Clone(remarks)
-	slices.SortStableFunc(remarks, func(a, b Remark) int { return cmp.Compare(a.Pos, b.Pos) })
-	return slices.CompactFunc(remarks, func(a, b Remark) bool { return a.Pos == b.Pos })
+// distinct keeps the first remark about each place, in the order of the run.
+func distinct(remarks []Remark) (first []Remark) {
+	seen := map[token.Pos]bool{}
+	for _, remark := range remarks {
+		if !seen[remark.Pos] {
+			seen[remark.Pos], first = true, append(first, remark)
+		}
+	}
+	return first
 }
 
 // judge compares the run in which a call fails with the one in which none does.
 func (t *Trace) judge(made call, failed *run) (o outcome) {
 	for _, later := range failed.calls {
-		usual := slices.ContainsFunc(t.calls, func(c call) bool { return c.pos == later.pos && c.site == later.site })
-		if later.late && !usual && !slices.Contains(o.after, later.op.Name) {
+		usual := func(c call) bool { return c.pos == later.pos && c.site == later.site }
+		if later.late && !slices.Contains(o.after, later.op.Name) && !slices.ContainsFunc(t.calls, usual) {
 			o.after = append(o.after, later.op.Name)
 		}
 	}
@@ -187,7 +191,7 @@ func (r *run) counts(c call) (facts []fact) {
 
 func (r *run) facts() (all []fact) {
 	for _, c := range r.calls {
-		all = slices.Concat(all, r.counts(c), c.facts)
+		all = append(append(all, r.counts(c)...), c.facts...)
 	}
 	return append(all, r.result...)
 }

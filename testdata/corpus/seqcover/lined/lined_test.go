@@ -1,0 +1,3 @@
+package lined
+
+//seqvet:order Lamp // want `Lamp has no order test yet`
