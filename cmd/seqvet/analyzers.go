@@ -11,7 +11,10 @@ import (
 	"github.com/seqvet/seqvet/passes/callpattern"
 )
 
-var joints = []driver.Joint{{Analyzer: callpattern.Analyzer, Summary: outline.Analyzer, Check: callpattern.CheckTogether}}
+var (
+	mineTogether = driver.Joint{Analyzer: callpattern.Analyzer, Summary: outline.Summary, Link: outline.Link, Check: callpattern.CheckTogether}
+	joints       = []driver.Joint{mineTogether}
+)
 
 // analyzerArgs returns the given flags that multichecker knows too.
 func (f *flagSet) analyzerArgs() (args []string) {

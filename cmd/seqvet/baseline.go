@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -47,35 +46,19 @@ type moduleSurvey struct {
 
 // survey checks the target, and returns all that a baseline would have to hide, by module.
 func survey(ctx context.Context, target driver.Target, analyzers []*analysis.Analyzer) (surveys []*moduleSurvey, err error) {
-	var mu sync.Mutex
-	var errs []error
-	modules := map[string]*moduleSurvey{}
 	screen := watch(&target)
-	report.Observer = func(filter *report.Filter, analyzer string, all []analysis.Diagnostic, reasons []report.Reason) {
-		var found []analysis.Diagnostic
-		for i, d := range all {
-			if reasons[i] == report.Shown || reasons[i] == report.Recorded && filter.Wants(report.KindNamed(d.Category)) {
-				found = append(found, d)
-			}
-		}
-		entries, err := filter.Entries(found)
-		mu.Lock()
-		defer mu.Unlock()
-		if modules[filter.Root] == nil {
-			modules[filter.Root] = &moduleSurvey{filter, map[string]bool{}, map[string]bool{}, map[string]baseline.Entry{}}
-		}
-		s := modules[filter.Root]
-		s.analyzers[analyzer], errs = true, append(errs, err)
-		for _, name := range filter.Files() {
-			s.files[name] = true
-		}
-		for i, entry := range entries {
-			s.found[filter.Identify(found[i])] = entry
-		}
-	}
 	result := driver.Check(ctx, target, analyzers, joints)
 	screen.clear()
-	if err := errors.Join(append(result.Errors, errs...)...); err != nil {
+	modules := map[string]*moduleSurvey{}
+	for _, filter := range result.Filters {
+		for _, judged := range filter.Judged {
+			if modules[filter.Root] == nil {
+				modules[filter.Root] = &moduleSurvey{filter, map[string]bool{}, map[string]bool{}, map[string]baseline.Entry{}}
+			}
+			result.Errors = append(result.Errors, modules[filter.Root].add(filter, judged))
+		}
+	}
+	if err := errors.Join(result.Errors...); err != nil {
 		return nil, errors.Join(err, errors.New("the baseline is left as it is, because not all of the code could be checked"))
 	}
 	for _, root := range slices.Sorted(maps.Keys(modules)) {
@@ -85,6 +68,24 @@ func survey(ctx context.Context, target driver.Target, analyzers []*analysis.Ana
 		surveys = append(surveys, modules[root])
 	}
 	return surveys, nil
+}
+
+func (s *moduleSurvey) add(filter *report.Filter, judged report.Judgement) error {
+	var found []analysis.Diagnostic
+	for i, d := range judged.Found {
+		if reason := judged.Reasons[i]; reason == report.Shown || reason == report.Recorded && filter.Wants(report.KindNamed(d.Category)) {
+			found = append(found, d)
+		}
+	}
+	s.analyzers[judged.Analyzer] = true
+	for _, name := range filter.Files() {
+		s.files[name] = true
+	}
+	entries, err := filter.Entries(found)
+	for i, entry := range entries {
+		s.found[filter.Identify(found[i])] = entry
+	}
+	return err
 }
 
 // covers reports whether the run would have seen the entry's finding, if it is still there.

@@ -45,17 +45,24 @@ func check(ctx context.Context, flags *flagSet, args []string) error {
 	}
 
 	screen := watch(&target)
-	result := driver.Check(ctx, target, passes.Chosen(flags.FlagSet), joints)
+	run := func() *driver.Result {
+		return driver.Findings(ctx, target, passes.Chosen(flags.FlagSet), joints, screen.remark(target))
+	}
+	result := run()
 	if o.fix || o.diff {
-		if result, err = applyFixes(ctx, flags, target, result, o.diff); err != nil {
-			return err
+		err := applyFixes(ctx, flags, target, result, o.diff)
+		if !o.diff {
+			result = run()
+		}
+		if err != nil {
+			result.Errors = append(result.Errors, err)
 		}
 	}
 	screen.clear()
 	if err := errors.Join(append(result.Errors, o.print(result, target.Dir))...); err != nil {
 		return err
 	}
-	screen.close(target, result)
+	screen.close(result)
 	if len(result.Findings) > 0 && !o.json && !o.exitZero {
 		return errFindings
 	}

@@ -9,13 +9,12 @@ import (
 	"strings"
 
 	"github.com/seqvet/seqvet/internal/driver"
-	"github.com/seqvet/seqvet/passes"
 )
 
-// applyFixes returns what remains once the result's fixes are applied or shown.
+// applyFixes applies or shows the result's fixes.
 // The code that merges edits is internal to x/tools, so multichecker does that,
 // on just the packages that have a fix.
-func applyFixes(ctx context.Context, flags *flagSet, target driver.Target, result *driver.Result, diff bool) (*driver.Result, error) {
+func applyFixes(ctx context.Context, flags *flagSet, target driver.Target, result *driver.Result, diff bool) error {
 	var packages []string
 	for _, finding := range result.Findings {
 		if len(finding.SuggestedFixes) > 0 {
@@ -23,25 +22,21 @@ func applyFixes(ctx context.Context, flags *flagSet, target driver.Target, resul
 		}
 	}
 	if len(packages) == 0 {
-		return result, nil
+		return nil
 	}
 	if slices.Sort(packages); slices.Contains(packages, "command-line-arguments") {
 		packages = target.Patterns
 	}
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	args := []string{"multichecker", "-fix", fmt.Sprintf("-diff=%t", diff), "-tags=" + target.Tags}
 	fixer := exec.CommandContext(ctx, self, slices.Concat(args, flags.analyzerArgs(), slices.Compact(packages))...)
 	var said strings.Builder
 	fixer.Stdout, fixer.Stderr = os.Stdout, &said
-	err = fixer.Run()
-	if !diff {
-		result = driver.Check(ctx, target, passes.Chosen(flags.FlagSet), joints)
+	if err := fixer.Run(); err != nil {
+		return fmt.Errorf("not all fixes were applied (%w): %s", err, strings.TrimSpace(said.String()))
 	}
-	if err != nil {
-		result.Errors = append(result.Errors, fmt.Errorf("not all fixes were applied (%w): %s", err, strings.TrimSpace(said.String())))
-	}
-	return result, nil
+	return nil
 }

@@ -84,6 +84,7 @@ func (f *flagSet) parseTarget(args []string) (target driver.Target, err error) {
 	if len(target.Patterns) == 0 {
 		target.Patterns = []string{"./..."}
 	}
+	target.Cache = openCache()
 	if target.Dir != "" {
 		if target.Dir, err = filepath.Abs(target.Dir); err != nil {
 			return target, err

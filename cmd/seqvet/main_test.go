@@ -25,8 +25,11 @@ func TestCorpus(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Setenv("SEQVET_CACHE", t.TempDir())
+	emptyBuildCache := t.TempDir()
 	for name, command := range map[string][]string{
 		"standalone":   {seqvet},
+		"uncompiled":   {seqvet},
 		"multichecker": {seqvet, "multichecker"},
 		"vet":          {"go", "vet", "-vettool=" + seqvet},
 	} {
@@ -37,6 +40,9 @@ func TestCorpus(t *testing.T) {
 				run := exec.CommandContext(t.Context(), command[0], command[1:]...)
 				run.Args = append(run.Args, "-json", "-"+analyzer, fmt.Sprintf("-audit=%t", audit), "./...")
 				run.Dir, run.Stderr = dir, &stderr
+				if name == "uncompiled" { // dependencies have no export data
+					run.Env = append(run.Environ(), "SEQVET_CACHE=off", "GOCACHE="+emptyBuildCache)
+				}
 				stdout, err := run.Output()
 				if err != nil {
 					t.Fatalf("%v\n%s%s", err, stdout, &stderr)
@@ -62,12 +68,12 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	caches := strings.Split(string(goenv), "\n")
+	caches, ownCache := strings.Split(string(goenv), "\n"), t.TempDir()
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join(repo, "testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, "GOCACHE="+caches[0], "GOMODCACHE="+caches[1], "GOPROXY=off", "GOTOOLCHAIN=local",
-				"GOFLAGS=-buildvcs=false", "REPO="+repo, "SEQVET="+seqvet)
+				"GOFLAGS=-buildvcs=false", "REPO="+repo, "SEQVET="+seqvet, "SEQVET_CACHE="+ownCache)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -44,7 +44,7 @@ func mine(ctx context.Context, flags *flagSet, args []string) error {
 
 func (m miner) run(ctx context.Context, target driver.Target) error {
 	screen := watch(&target)
-	summaries, result := driver.Summarize(ctx, target, outline.Analyzer)
+	summaries, result := driver.Units(ctx, target, mineTogether)
 	screen.clear()
 	if len(result.Errors) > 0 && !m.dryRun {
 		return errors.Join(append(result.Errors, errors.New("the rules are left as they are, because not all of the code could be read"))...)

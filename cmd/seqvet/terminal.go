@@ -3,15 +3,12 @@ package main
 import (
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/term"
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/seqvet/seqvet/internal/driver"
-	"github.com/seqvet/seqvet/internal/mining/outline"
 	"github.com/seqvet/seqvet/internal/output"
 	"github.com/seqvet/seqvet/internal/report"
 )
@@ -31,8 +28,6 @@ type screen struct {
 	status string
 	drawn  int // the width of what stands on the line
 	stop   chan struct{}
-	hidden map[report.Reason]map[string]bool
-	audit  bool
 }
 
 // watch starts to follow a run on the target, if someone is looking.
@@ -40,13 +35,12 @@ func watch(target *driver.Target) *screen {
 	if !isTerminal(os.Stderr) {
 		return nil
 	}
-	s := &screen{status: "loading packages", stop: make(chan struct{}), hidden: map[report.Reason]map[string]bool{}}
+	s := &screen{status: "loading packages", stop: make(chan struct{})}
 	target.Progress = func(done, total int) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.status = fmt.Sprintf("checked %d of %d packages", done, total)
 	}
-	report.Observer = s.count
 	go func() {
 		const patience, interval = time.Second, 200 * time.Millisecond
 		for wait := patience; ; wait = interval {
@@ -84,40 +78,53 @@ func (s *screen) clear() {
 	}
 }
 
-func (s *screen) count(filter *report.Filter, analyzer string, found []analysis.Diagnostic, reasons []report.Reason) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.audit = filter.Wants(report.Kind{Name: analyzer, Lead: true})
-	for i, d := range found {
-		if s.hidden[reasons[i]] == nil {
-			s.hidden[reasons[i]] = map[string]bool{}
+// remark returns the function that words what a run has not shown, if someone is looking.
+func (s *screen) remark(target driver.Target) func(*driver.Result) string {
+	if s == nil {
+		return nil
+	}
+	return func(result *driver.Result) (text string) {
+		hidden, audit := countHidden(result.Filters)
+		if n := hidden[report.Recorded]; n > 0 {
+			text += fmt.Sprintf("; %d in the baseline", n)
 		}
-		s.hidden[reasons[i]][filter.Identify(d)] = true
+		if n := hidden[report.Ignored]; n > 0 {
+			text += fmt.Sprintf("; %d ignored", n)
+		}
+		// Some leads cost too much to look for unasked.
+		if n := hidden[report.NeedsAudit]; n > 0 {
+			text += "; at least " + amount(n, "lead") + " under -audit"
+		} else if !audit {
+			text += "; -audit looks for leads"
+		}
+		if advice := rulesAdvice(target, result.Units[mineTogether.Analyzer]); advice != "" {
+			text += "; " + advice
+		}
+		return text
 	}
 }
 
+func countHidden(filters []*report.Filter) (hidden map[report.Reason]int, audit bool) {
+	hidden, seen := map[report.Reason]int{}, map[string]bool{}
+	for _, filter := range filters {
+		for _, judged := range filter.Judged {
+			audit = audit || filter.Wants(report.Kind{Name: judged.Analyzer, Lead: true})
+			for i, d := range judged.Found {
+				if id := filter.Identify(d); !seen[id] {
+					seen[id] = true
+					hidden[judged.Reasons[i]]++
+				}
+			}
+		}
+	}
+	return hidden, audit
+}
+
 // close prints the line that sums a run up, and so says what a clean one means.
-func (s *screen) close(target driver.Target, result *driver.Result) {
-	if s == nil {
-		return
+func (s *screen) close(result *driver.Result) {
+	if s != nil {
+		fmt.Fprintf(os.Stderr, "seqvet: %s in %s%s\n", amount(len(result.Findings), "finding"), amount(result.Packages, "package"), result.Remark)
 	}
-	parts := []string{fmt.Sprintf("%s in %s", amount(len(result.Findings), "finding"), amount(result.Packages, "package"))}
-	if n := len(s.hidden[report.Recorded]); n > 0 {
-		parts = append(parts, fmt.Sprintf("%d in the baseline", n))
-	}
-	if n := len(s.hidden[report.Ignored]); n > 0 {
-		parts = append(parts, fmt.Sprintf("%d ignored", n))
-	}
-	// Some leads cost too much to look for unasked.
-	if n := len(s.hidden[report.NeedsAudit]); n > 0 {
-		parts = append(parts, "at least "+amount(n, "lead")+" under -audit")
-	} else if !s.audit {
-		parts = append(parts, "-audit looks for leads")
-	}
-	if advice := rulesAdvice(target, result.Summaries[outline.Analyzer]); advice != "" {
-		parts = append(parts, advice)
-	}
-	fmt.Fprintf(os.Stderr, "seqvet: %s\n", strings.Join(parts, "; "))
 }
 
 func amount(n int, noun string) string {

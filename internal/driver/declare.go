@@ -56,7 +56,10 @@ func (n *node) declare(ctx context.Context) {
 			if n.err = n.readDeclarations(ctx); n.types != nil && n.twin != nil {
 				n.twin.declare(ctx)
 				n.adoptFacts(n.graph.factsOf(n.twin.types).portable())
+			} else if n.types != nil && n.source {
+				n.adoptFacts(n.storedFacts)
 			}
+			n.checkInputs()
 		}
 	})
 }

@@ -90,5 +90,5 @@ func (n *node) forget() {
 	if n.facts != nil {
 		n.graph.facts.Delete(n.types)
 	}
-	n.types, n.facts = nil, nil
+	n.types, n.facts, n.storedFacts = nil, nil, nil
 }

@@ -23,6 +23,7 @@ type listed struct {
 	ImportPath      string // an ID, such as "p [p.test]"
 	Name            string
 	Dir             string
+	Standard        bool
 	ForTest         string
 	DepOnly         bool
 	Module          *analysis.Module

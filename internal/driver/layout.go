@@ -19,13 +19,16 @@ import (
 
 // Environment is what the go command says of a directory.
 type Environment struct {
-	GOARCH, GOVERSION, GOMOD, GOWORK string
-	CgoFlags                         string `json:"CGO_CFLAGS"`
+	GOOS, GOARCH, GOVERSION, GOEXPERIMENT, GOFLAGS, GOMOD, GOWORK, GOMODCACHE, CC string
+
+	CgoFlags string `json:"CGO_CFLAGS"`
+	CppFlags string `json:"CGO_CPPFLAGS"`
 }
 
 // Environment asks the go command. It fails if this binary cannot read that toolchain's code.
 func (t Target) Environment(ctx context.Context) (env Environment, err error) {
-	text, _, err := t.goCommand(ctx, "env", "-json", "GOARCH", "GOVERSION", "GOMOD", "GOWORK", "CGO_CFLAGS")
+	text, _, err := t.goCommand(ctx, "env", "-json",
+		"GOOS", "GOARCH", "GOVERSION", "GOEXPERIMENT", "GOFLAGS", "GOMOD", "GOWORK", "GOMODCACHE", "CC", "CGO_CFLAGS", "CGO_CPPFLAGS")
 	if err == nil {
 		err = json.Unmarshal(text, &env)
 	}
@@ -42,7 +45,7 @@ func (t Target) Environment(ctx context.Context) (env Environment, err error) {
 
 // loadAll loads the target, also where the go command refuses "./..." because
 // the directory is above the modules.
-func loadAll(ctx context.Context, target Target, fset *token.FileSet) (nodes []*node, errs []error) {
+func loadAll(ctx context.Context, target Target, fset *token.FileSet) (graphs []*graph, errs []error) {
 	env, err := target.Environment(ctx)
 	if err != nil {
 		return nil, []error{err}
@@ -57,9 +60,11 @@ func loadAll(ctx context.Context, target Target, fset *token.FileSet) (nodes []*
 	}
 	for _, part := range parts {
 		loaded, failed := load(ctx, part, env, fset)
-		nodes, errs = append(nodes, loaded...), append(errs, failed...)
+		if errs = append(errs, failed...); loaded != nil {
+			graphs = append(graphs, loaded)
+		}
 	}
-	return nodes, errs
+	return graphs, errs
 }
 
 // inWorkspace replaces each "dir/..." that is in no module by the modules below dir.

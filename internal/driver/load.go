@@ -7,8 +7,12 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/seqvet/seqvet/internal/driver/store"
+	"github.com/seqvet/seqvet/internal/report"
 )
 
 // A node is a package of the build, or a variant of one for tests.
@@ -27,9 +31,15 @@ type node struct {
 	types    *types.Package
 	facts    *facts
 
+	inputs      []input
+	own         store.Key      // of its files and settings
+	surface     store.Key      // of all that its importers can see
+	storedFacts []portableFact // from the cache, until it has types
+
 	mu       sync.Mutex // guards findings while the analyzers run
 	results  map[*analysis.Analyzer]any
 	findings []Finding
+	filter   *report.Filter
 }
 
 func (n *node) named() bool      { return !n.DepOnly }
@@ -44,22 +54,20 @@ type graph struct {
 
 	exportData func() error // reads it, once
 	facts      sync.Map     // from *types.Package to *facts
+	edited     atomic.Bool  // a file has changed during the run
 }
 
 // load lists the target's packages.
-func load(ctx context.Context, target Target, env Environment, fset *token.FileSet) ([]*node, []error) {
+func load(ctx context.Context, target Target, env Environment, fset *token.FileSet) (*graph, []error) {
 	pkgs, errs, err := target.list(ctx, target.Patterns, "-deps", "-test="+strconv.FormatBool(target.Tests),
-		"-json=ImportPath,Name,Dir,ForTest,DepOnly,Module,GoFiles,CgoFiles,Imports,ImportMap,Error")
+		"-json=ImportPath,Name,Dir,Standard,ForTest,DepOnly,Module,GoFiles,CgoFiles,Imports,ImportMap,Error")
 	if err != nil {
 		return nil, []error{err}
 	}
 	g := &graph{Target: target, env: env, fset: fset}
 	g.plan(pkgs)
 	g.exportData = sync.OnceValue(func() error { return g.readExportData(ctx) })
-	if err := g.runCgo(ctx, slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return !n.source })); err != nil {
-		return nil, append(errs, err)
-	}
-	return g.nodes, errs
+	return g, errs
 }
 
 // plan makes the nodes.

@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/seqvet/seqvet/internal/report"
 )
 
 // basePass fills in what all of the package's passes share.
@@ -36,8 +38,8 @@ func (n *node) basePass(files []*ast.File, info *types.Info) analysis.Pass {
 
 // analyze runs the analyzers and what they require, side by side where they can,
 // since one large package is often all that is left. On a package that is only
-// imported it runs just those with facts.
-func (n *node) analyze(base analysis.Pass, analyzers []*analysis.Analyzer, kept map[*analysis.Analyzer]bool) error {
+// imported it runs just those with facts, and the summaries.
+func (n *node) analyze(base analysis.Pass, j *job) error {
 	actions := map[*analysis.Analyzer]func() (any, error){}
 	var plan func(analyzer *analysis.Analyzer, wanted bool)
 	plan = func(analyzer *analysis.Analyzer, wanted bool) {
@@ -49,8 +51,8 @@ func (n *node) analyze(base analysis.Pass, analyzers []*analysis.Analyzer, kept 
 			actions[analyzer] = sync.OnceValues(func() (any, error) { return n.run(base, analyzer, actions) })
 		}
 	}
-	for _, analyzer := range analyzers {
-		plan(analyzer, n.named())
+	for _, analyzer := range j.analyzers {
+		plan(analyzer, n.named() || j.isSummary(analyzer))
 	}
 	var all sync.WaitGroup
 	for _, action := range actions {
@@ -62,8 +64,11 @@ func (n *node) analyze(base analysis.Pass, analyzers []*analysis.Analyzer, kept 
 	var failure error
 	for _, analyzer := range slices.SortedFunc(maps.Keys(actions), func(a, b *analysis.Analyzer) int { return strings.Compare(a.Name, b.Name) }) {
 		result, err := actions[analyzer]()
-		if failure = cmp.Or(failure, err); kept[analyzer] && err == nil && n.named() {
+		if failure = cmp.Or(failure, err); j.kept[analyzer] && err == nil {
 			n.results[analyzer] = result
+		}
+		if filter, ok := result.(*report.Filter); ok {
+			n.filter = filter
 		}
 	}
 	return failure

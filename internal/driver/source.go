@@ -11,7 +11,6 @@ import (
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/tools/go/analysis"
 )
 
 // hasWork reports whether n is to be analyzed, now that its prerequisites are done.
@@ -30,7 +29,7 @@ func (n *node) hasWork() bool {
 }
 
 // process parses, type-checks and analyzes the package.
-func (n *node) process(ctx context.Context, analyzers []*analysis.Analyzer, kept map[*analysis.Analyzer]bool) error {
+func (n *node) process(ctx context.Context, j *job) error {
 	defer func() { n.usable = n.types != nil }()
 	files, err := parse(n.graph.fset, n.abs(n.GoFiles), parser.ParseComments|parser.SkipObjectResolution, func(*ast.File) {})
 	if err != nil {
@@ -58,7 +57,7 @@ func (n *node) process(ctx context.Context, analyzers []*analysis.Analyzer, kept
 	if err := n.typeCheck(ctx, files, info); n.types == nil {
 		return err
 	}
-	return n.analyze(n.basePass(files, info), analyzers, kept)
+	return n.analyze(n.basePass(files, info), j)
 }
 
 func parse(fset *token.FileSet, names []string, mode parser.Mode, then func(*ast.File)) ([]*ast.File, error) {

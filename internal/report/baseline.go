@@ -15,7 +15,7 @@ func (f *Filter) Entries(found []analysis.Diagnostic) ([]baseline.Entry, error) 
 	for i, d := range found {
 		file := f.fset.File(d.Pos)
 		if sources[file] == nil {
-			source, err := baseline.ReadSource(file.Name(), f.files[file].name)
+			source, err := baseline.ReadSource(file.Name(), f.files[file].Name)
 			if err != nil {
 				return nil, err
 			}
@@ -29,7 +29,7 @@ func (f *Filter) Entries(found []analysis.Diagnostic) ([]baseline.Entry, error) 
 // Files returns the package's files as a baseline names them.
 func (f *Filter) Files() (names []string) {
 	for _, file := range f.files {
-		names = append(names, file.name)
+		names = append(names, file.Name)
 	}
 	return names
 }
@@ -48,7 +48,7 @@ func (f *Filter) hideRecorded(found []analysis.Diagnostic, reasons []Reason) err
 	var candidates []baseline.Entry
 	seen := map[string]bool{}
 	for i, d := range found {
-		name := f.files[f.fset.File(d.Pos)].name
+		name := f.files[f.fset.File(d.Pos)].Name
 		if (reasons[i] == Shown || reasons[i] == NeedsAudit) && d.Category != Explanation && len(recorded.ByFile[name]) > 0 {
 			open, places = append(open, d), append(places, i)
 			if !seen[name] {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -18,22 +19,53 @@ import (
 // A Filter judges the findings of one package. It holds no syntax, so it may
 // outlive the pass that made it.
 type Filter struct {
-	Root   string // the module's directory, or ""
+	Record
 	Config *config.Config
 
-	fset    *token.FileSet
-	files   map[*token.File]source
-	ignores []ignore
-	broken  error // what is wrong with config.yml, if each analyzer has to say it
+	fset   *token.FileSet
+	files  map[*token.File]source
+	broken error      // what is wrong with config.yml, if each analyzer has to say it
+	mu     sync.Mutex // guards Judged
+}
+
+// A Record is the part of a filter that a cache can store.
+type Record struct {
+	Root    string // the module's directory, or ""
+	Sources []source
+	Ignores []ignore
+	Judged  []Judgement
 }
 
 type source struct {
-	name      string // relative to the module's root
-	generated bool
+	Pos       token.Pos
+	Name      string // relative to the module's root
+	Generated bool
+}
+
+// A Judgement is all that an analyzer found in the package, and why each finding is hidden.
+type Judgement struct {
+	Analyzer string
+	Found    []analysis.Diagnostic
+	Reasons  []Reason
+}
+
+// Restore makes a filter of a record whose positions are in fset.
+func (r *Record) Restore(fset *token.FileSet) (f *Filter, err error) {
+	f = &Filter{Record: *r, fset: fset}
+	f.indexSources()
+	f.Config, err = config.Load(f.Root)
+	return f, err
+}
+
+func (f *Filter) indexSources() {
+	f.files = map[*token.File]source{}
+	for _, file := range f.Sources {
+		f.files[f.fset.File(file.Pos)] = file
+	}
 }
 
 func newFilter(pass *analysis.Pass) (*Filter, error) {
-	f := &Filter{Root: config.ModuleRoot(pass), fset: pass.Fset, files: map[*token.File]source{}}
+	f := &Filter{Record: Record{Root: config.ModuleRoot(pass)}, fset: pass.Fset}
 	if f.Config, f.broken = config.Load(f.Root); f.broken == nil {
 		f.broken = checkNames(f.Config)
 	}
@@ -49,9 +81,10 @@ func newFilter(pass *analysis.Pass) (*Filter, error) {
 	for _, file := range pass.Files {
 		name, generated := origin(pass.Fset, file)
 		name, _ = filepath.Rel(f.Root, name) // fails only without a module, which has no settings to match
-		f.files[pass.Fset.File(file.Package)] = source{filepath.ToSlash(name), generated}
-		f.ignores = append(f.ignores, ignoresIn(pass.Fset, file)...)
+		f.Sources = append(f.Sources, source{file.Package, filepath.ToSlash(name), generated})
+		f.Ignores = append(f.Ignores, ignoresIn(pass.Fset, file)...)
 	}
+	f.indexSources()
 	return f, nil
 }
 
@@ -86,7 +119,7 @@ func origin(fset *token.FileSet, file *ast.File) (name string, generated bool) {
 }
 
 // Generated reports whether pos lies in a file that a program wrote.
-func (f *Filter) Generated(pos token.Pos) bool { return f.files[f.fset.File(pos)].generated }
+func (f *Filter) Generated(pos token.Pos) bool { return f.files[f.fset.File(pos)].Generated }
 
 // A Reason says why a finding is not shown.
 type Reason string
@@ -101,10 +134,6 @@ const (
 	NeedsAudit  Reason = "it is a lead, which needs -audit"
 	Recorded    Reason = "it is in the baseline"
 )
-
-// Observer, if set, is told all that an analyzer finds in a package, and why
-// each finding is hidden. Packages call it at the same time.
-var Observer func(f *Filter, analyzer string, found []analysis.Diagnostic, reasons []Reason)
 
 // Wants reports whether findings of the kind can be shown, so that an analyzer can skip work.
 func (f *Filter) Wants(kind Kind) bool { return Question.Line != 0 || f.switchedOff(kind) == Shown }
@@ -140,7 +169,7 @@ func (f *Filter) Apply(analyzer string, found []analysis.Diagnostic, emit func(a
 	found = slices.Concat(found, f.unusedIgnores(analyzer, found))
 	compare := func(a, b analysis.Diagnostic) int {
 		p, q := f.fset.File(a.Pos), f.fset.File(b.Pos)
-		return cmp.Or(strings.Compare(f.files[p].name, f.files[q].name), cmp.Compare(a.Pos, b.Pos), strings.Compare(a.Message, b.Message))
+		return cmp.Or(strings.Compare(f.files[p].Name, f.files[q].Name), cmp.Compare(a.Pos, b.Pos), strings.Compare(a.Message, b.Message))
 	}
 	slices.SortStableFunc(found, compare)
 	found = slices.CompactFunc(found, func(a, b analysis.Diagnostic) bool { return compare(a, b) == 0 })
@@ -151,9 +180,9 @@ func (f *Filter) Apply(analyzer string, found []analysis.Diagnostic, emit func(a
 	if err := f.hideRecorded(found, reasons); err != nil {
 		return err
 	}
-	if Observer != nil {
-		Observer(f, analyzer, found, reasons)
-	}
+	f.mu.Lock()
+	f.Judged = append(f.Judged, Judgement{analyzer, found, reasons})
+	f.mu.Unlock()
 	for i, d := range found {
 		switch {
 		case d.Category == Explanation:
@@ -169,11 +198,11 @@ func (f *Filter) Apply(analyzer string, found []analysis.Diagnostic, emit func(a
 
 func (f *Filter) hides(d analysis.Diagnostic) Reason {
 	switch file := f.files[f.fset.File(d.Pos)]; {
-	case file.generated:
+	case file.Generated:
 		return IsGenerated
-	case f.Config.Excludes(file.name):
+	case f.Config.Excludes(file.Name):
 		return Excluded
-	case slices.ContainsFunc(f.ignores, func(i ignore) bool { return i.covers(d) }):
+	case slices.ContainsFunc(f.Ignores, func(i ignore) bool { return i.covers(d) }):
 		return Ignored
 	}
 	return f.switchedOff(KindNamed(d.Category))

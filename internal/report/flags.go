@@ -1,6 +1,9 @@
 package report
 
-import "flag"
+import (
+	"flag"
+	"fmt"
+)
 
 var flags = new(flag.FlagSet)
 
@@ -9,6 +12,16 @@ var flags = new(flag.FlagSet)
 func UseFlags(set *flag.FlagSet) {
 	set.Bool("audit", false, "add the leads: findings that are worth a look, and less often real")
 	flags = set
+}
+
+// GivenFlags returns a text that differs where the flags that filters read do.
+func GivenFlags() (text string) {
+	for _, name := range append(Names(), "audit") {
+		if value, ok := given(name); ok {
+			text += fmt.Sprintf("-%s=%t ", name, value)
+		}
+	}
+	return text
 }
 
 // given returns the value of a boolean flag, and whether it was set.

@@ -23,12 +23,12 @@ var unusedIgnore = Register(Kind{Name: "seqdirective/unused", Lead: true, Summar
 
 // An ignore hides the findings of one analyzer or kind in a range of source.
 type ignore struct {
-	name         string // "" for all
-	at, from, to token.Pos
+	Name         string // "" for all
+	At, From, To token.Pos
 }
 
 func (i ignore) covers(d analysis.Diagnostic) bool {
-	return i.from <= d.Pos && d.Pos <= i.to && d.Pos != i.at && (i.name == "" || i.name == d.Category || i.name == analyzerOf(d.Category))
+	return i.From <= d.Pos && d.Pos <= i.To && d.Pos != i.At && (i.Name == "" || i.Name == d.Category || i.Name == analyzerOf(d.Category))
 }
 
 var nameList = regexp.MustCompile(`^[^\s,]+(\s*,\s*[^\s,]+)*`)
@@ -100,11 +100,11 @@ func reach(lines *token.File, file *ast.File, group *ast.CommentGroup) (from, to
 }
 
 func (f *Filter) unusedIgnores(analyzer string, found []analysis.Diagnostic) (unused []analysis.Diagnostic) {
-	for _, i := range f.ignores {
+	for _, i := range f.Ignores {
 		// A kind that is switched off may not have been looked for.
-		if analyzerOf(i.name) == analyzer && f.Wants(Kind{Name: i.name}) && i.name != unusedIgnore.Name && !slices.ContainsFunc(found, i.covers) {
-			message := fmt.Sprintf("this ignore hides nothing: %s reports no finding here", i.name)
-			unused = append(unused, analysis.Diagnostic{Pos: i.at, Category: unusedIgnore.Name, Message: message})
+		if analyzerOf(i.Name) == analyzer && f.Wants(Kind{Name: i.Name}) && i.Name != unusedIgnore.Name && !slices.ContainsFunc(found, i.covers) {
+			message := fmt.Sprintf("this ignore hides nothing: %s reports no finding here", i.Name)
+			unused = append(unused, analysis.Diagnostic{Pos: i.At, Category: unusedIgnore.Name, Message: message})
 		}
 	}
 	return unused

@@ -13,12 +13,21 @@ import (
 	"github.com/seqvet/seqvet/internal/ssax"
 )
 
-// Analyzer outlines first-party packages. Its result is nil for any other.
-var Analyzer = &analysis.Analyzer{
+// Summary outlines first-party packages. Its result is nil for any other.
+var Summary = &analysis.Analyzer{
 	Name:       "seqoutline",
 	Doc:        "outline the calls of first-party packages",
-	Run:        guard.Run(run),
+	Run:        guard.Run(summarize),
 	Requires:   []*analysis.Analyzer{ssax.Analyzer, report.Analyzer},
+	ResultType: reflect.TypeFor[*Package](),
+}
+
+// Analyzer makes a package's unit from facts, for the drivers that see one package at a time.
+var Analyzer = &analysis.Analyzer{
+	Name:       "sequnit",
+	Doc:        "gather the outlines of a package's imports",
+	Run:        guard.Run(run),
+	Requires:   []*analysis.Analyzer{Summary, report.Analyzer},
 	ResultType: reflect.TypeFor[*Unit](),
 	FactTypes:  []analysis.Fact{new(Package)},
 }
@@ -44,25 +53,49 @@ func ByModule(results []any) map[string][]*Unit {
 	return modules
 }
 
-func run(pass *analysis.Pass) (any, error) {
-	built := pass.ResultOf[ssax.Analyzer].(*ssax.Package)
-	if built == nil {
-		return (*Unit)(nil), nil
-	}
-	unit := &Unit{Filter: report.FilterOf(pass)}
-	unit.Package = build(pass, built, unit.Filter)
-	unit.Implementations = implementations(pass)
-	for _, imported := range pass.Pkg.Imports() {
-		if fact := new(Package); pass.ImportPackageFact(imported, fact) {
-			unit.Imports = append(unit.Imports, fact)
-		}
+// Link returns the [Unit] of an outline and those of its imports.
+func Link(own any, imports []any, filter *report.Filter) any {
+	unit := &Unit{Package: own.(*Package), Filter: filter}
+	for _, imported := range imports {
+		unit.Imports = append(unit.Imports, imported.(*Package).withoutTests())
 	}
 	slices.SortFunc(unit.Imports, func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
+	return unit
+}
 
-	fact := *unit.Package
-	fact.Funcs = slices.DeleteFunc(slices.Clone(fact.Funcs), func(f *Func) bool { return f.Test })
-	pass.ExportPackageFact(&fact)
-	return unit, nil
+func (p *Package) withoutTests() *Package {
+	isTest := func(f *Func) bool { return f.Test }
+	if !slices.ContainsFunc(p.Funcs, isTest) {
+		return p
+	}
+	plain := *p
+	plain.Funcs = slices.DeleteFunc(slices.Clone(p.Funcs), isTest)
+	return &plain
+}
+
+func summarize(pass *analysis.Pass) (any, error) {
+	built := pass.ResultOf[ssax.Analyzer].(*ssax.Package)
+	if built == nil {
+		return (*Package)(nil), nil
+	}
+	own := build(pass, built, report.FilterOf(pass))
+	own.Implementations = implementations(pass)
+	return own, nil
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	own := pass.ResultOf[Summary].(*Package)
+	if own == nil {
+		return (*Unit)(nil), nil
+	}
+	var imports []any
+	for _, imported := range pass.Pkg.Imports() {
+		if fact := new(Package); pass.ImportPackageFact(imported, fact) {
+			imports = append(imports, fact)
+		}
+	}
+	pass.ExportPackageFact(own.withoutTests())
+	return Link(own, imports, report.FilterOf(pass)), nil
 }
 
 // implementations matches the package's interfaces with its own types, leaving
