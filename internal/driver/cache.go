@@ -3,7 +3,6 @@ package driver
 import (
 	"encoding/gob"
 	"encoding/json"
-	"flag"
 	"go/token"
 	"go/types"
 	"os"
@@ -41,7 +40,6 @@ func (j *job) settle() store.Key {
 	}
 	for _, analyzer := range j.analyzers {
 		parts = append(parts, analyzer.Name)
-		analyzer.Flags.VisitAll(func(f *flag.Flag) { parts = append(parts, f.Name, f.Value.String()) })
 		if register(analyzer); j.kept[analyzer] {
 			gob.Register(reflect.Zero(analyzer.ResultType).Interface())
 		}

@@ -2,7 +2,8 @@ package report
 
 import (
 	"flag"
-	"fmt"
+	"slices"
+	"strings"
 )
 
 var flags = new(flag.FlagSet)
@@ -14,14 +15,14 @@ func UseFlags(set *flag.FlagSet) {
 	flags = set
 }
 
-// GivenFlags returns a text that differs where the flags that filters read do.
-func GivenFlags() (text string) {
-	for _, name := range append(Names(), "audit") {
-		if value, ok := given(name); ok {
-			text += fmt.Sprintf("-%s=%t ", name, value)
+// GivenFlags returns those of the flags that can change a finding: -audit, -NAME and -NAME.flag.
+func GivenFlags() (args []string) {
+	flags.Visit(func(f *flag.Flag) {
+		if name, _, _ := strings.Cut(f.Name, "."); name == "audit" || slices.Contains(Names(), name) {
+			args = append(args, "-"+f.Name+"="+f.Value.String())
 		}
-	}
-	return text
+	})
+	return args
 }
 
 // given returns the value of a boolean flag, and whether it was set.
