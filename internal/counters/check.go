@@ -1,7 +1,6 @@
 package counters
 
 import (
-	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -41,6 +40,7 @@ type Verdict struct {
 	Kind Kind
 
 	operands []ssa.Value
+	readings readings
 }
 
 type checker struct {
@@ -48,13 +48,14 @@ type checker struct {
 	verbose  bool
 	verdicts []Verdict
 	faulty   map[ssa.Instruction]bool
+	refused  map[readings]bool        // the code refuses an absurd growth between them
 	alike    map[[2]term][]*ssa.BinOp // see guardedElsewhere
 }
 
 // Check returns the faults and leads in source order. If verbose is set, it adds
 // the operations that are right.
 func (p *Package) Check(verbose bool) []Verdict {
-	c := &checker{Package: p, verbose: verbose, faulty: map[ssa.Instruction]bool{}}
+	c := &checker{Package: p, verbose: verbose, faulty: map[ssa.Instruction]bool{}, refused: map[readings]bool{}}
 	// An operation is reported once, so the more specific rules go first.
 	for _, phi := range p.phis {
 		c.checkLoop(phi)
@@ -88,8 +89,24 @@ func (p *Package) Check(verbose bool) []Verdict {
 		c.checkHelper(fn)
 	}
 	c.verdicts = slices.DeleteFunc(c.verdicts, func(v Verdict) bool { return !v.Pos.IsValid() })
-	slices.SortStableFunc(c.verdicts, func(a, b Verdict) int { return cmp.Compare(a.Pos, b.Pos) })
-	return c.verdicts
+	slices.SortStableFunc(c.verdicts, func(a, b Verdict) int { return p.ordinal(a.Pos) - p.ordinal(b.Pos) })
+	if verbose {
+		return c.verdicts
+	}
+	return oncePerReadings(c.verdicts)
+}
+
+// oncePerReadings keeps the first of the faults that one guard would cure, and relates the others to it.
+func oncePerReadings(all []Verdict) (kept []Verdict) {
+	first := map[readings]int{}
+	for _, v := range all {
+		if i, ok := first[v.readings]; ok && v.readings.fn != nil {
+			kept[i].Related = append(kept[i].Related, analysis.RelatedInformation{Pos: v.Pos, End: v.End, Message: "this total restarts with it"})
+			continue
+		}
+		first[v.readings], kept = len(kept), append(kept, v)
+	}
+	return kept
 }
 
 // A fault is a rule's judgement, before it is given a position.
@@ -97,8 +114,9 @@ type fault struct {
 	kind     Kind
 	message  string // it follows the operation's source text
 	evidence token.Pos
-	why      string // what there is to see there
-	fix      string // the operation's right form, if that is certain
+	why      string   // what there is to see there
+	fix      string   // the operation's right form, if that is certain
+	readings readings // of a restart
 }
 
 func faultf(kind Kind, format string, args ...any) *fault {
@@ -118,6 +136,7 @@ func (c *checker) report(at ssa.Instruction, f *fault) bool {
 	c.faulty[at] = true
 	s := c.syntaxOf(at)
 	v := c.verdict(at, s, f.kind, s.text()+" "+f.message)
+	v.readings = f.readings
 	if f.evidence.IsValid() {
 		v.Related = []analysis.RelatedInformation{{Pos: f.evidence, Message: f.why}}
 	}

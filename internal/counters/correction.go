@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"math"
 	"math/big"
 	"slices"
 
@@ -15,6 +16,8 @@ import (
 func (c *checker) checkCorrection(b *ssa.BinOp) {
 	if b.Op == token.MUL {
 		c.checkLaps(b)
+	} else if b.Op == token.REM {
+		c.checkModulus(b)
 	}
 	if !isAdditive(b) || c.width(b).Bits == 0 || slices.ContainsFunc(users(b), func(user ssa.Instruction) bool { return continuesSum(valueOf(user), b) }) {
 		return
@@ -55,6 +58,18 @@ func (c *checker) checkLaps(product *ssa.BinOp) {
 	}
 	if bits != 0 && slices.ContainsFunc(users(product), addsReading) && c.originOf(laps).only(counted) {
 		c.report(product, faultf(Correction, "counts each wrap as 2^%d-1, but a lap has 2^%[1]d steps, so each wrap is off by one; use 2^%[1]d", bits))
+	}
+}
+
+// checkModulus judges "(seq + 1) % 0xFFFF".
+func (c *checker) checkModulus(rem *ssa.BinOp) {
+	k, constant := number(rem.Y)
+	if !constant || k != math.MaxUint16 && k != math.MaxUint32 {
+		return
+	}
+	if pt := c.pointOf(rem.X); pt != nil && pt.width.lap()-1 == k && pt.evidence.Rank != byClock {
+		c.report(rem, faultf(Correction, "wraps at 2^%d-1, but a lap has 2^%[1]d steps, so each wrap is off by one (%s); let the %[1]d-bit sum wrap by itself",
+			pt.width.Bits, pt.evidence.Why).see(pt.evidence.pos, pt.evidence.Why))
 	}
 }
 

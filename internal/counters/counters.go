@@ -56,7 +56,8 @@ type Package struct {
 	pkg             *types.Package
 	fset            *token.FileSet
 	info            *types.Info
-	files           []*ast.File // without tests
+	files           []*ast.File         // without tests
+	starts          map[*token.File]int // see ordinal
 	wordBits        int
 	imported        []*summaries
 	declared        map[types.Object]declaration
@@ -77,13 +78,15 @@ func run(pass *analysis.Pass) (any, error) {
 		return (*Package)(nil), nil
 	}
 	p := &Package{
-		pkg: pass.Pkg, fset: pass.Fset, info: pass.TypesInfo,
+		pkg: pass.Pkg, fset: pass.Fset, info: pass.TypesInfo, starts: map[*token.File]int{},
 		wordBits: 8 * int(pass.TypesSizes.Sizeof(types.Typ[types.Int])),
 		index:    newIndex(), nodes: map[any]*node{}, points: map[ssa.Value]*point{},
 	}
+	start := 1
 	for _, file := range pass.Files {
 		if !p.inTest(file.Package) {
-			p.files = append(p.files, file)
+			p.files, p.starts[p.fset.File(file.Package)] = append(p.files, file), start
+			start += int(file.FileEnd - file.FileStart)
 		}
 	}
 	p.importSummaries(pass)
@@ -103,4 +106,14 @@ func run(pass *analysis.Pass) (any, error) {
 
 func (p *Package) inTest(pos token.Pos) bool {
 	return pos.IsValid() && strings.HasSuffix(p.fset.File(pos).Name(), "_test.go")
+}
+
+// ordinal numbers the package's source through all of its files. Unlike a
+// token.Pos, it does not depend on the order in which they were parsed. It is
+// zero for a position elsewhere.
+func (p *Package) ordinal(pos token.Pos) int {
+	if file := p.fset.File(pos); p.starts[file] != 0 {
+		return p.starts[file] + file.Offset(pos)
+	}
+	return 0
 }

@@ -21,13 +21,14 @@ import (
 type declaration struct {
 	Class Class
 	pos   token.Pos
+	order int
 }
 
 func (d declaration) evidence(name string) *evidence {
 	if d.Class == "" {
 		return nil
 	}
-	return &evidence{Class: d.Class, Rank: byDirective, Why: fmt.Sprintf("%s is declared //seqvet:counter %s", name, d.Class), pos: d.pos}
+	return &evidence{Class: d.Class, Rank: byDirective, Why: fmt.Sprintf("%s is declared //seqvet:counter %s", name, d.Class), pos: d.pos, order: d.order}
 }
 
 // declarationIn returns the directive on the nearest place that the value came through, or nil.
@@ -109,7 +110,7 @@ func (p *Package) declare(file *ast.File, group *ast.CommentGroup, d directive.D
 		if earlier := p.declared[obj].Class; earlier != "" && earlier != Class(class) {
 			return fmt.Sprintf("%s contradicts //seqvet:counter %s on %s", class, earlier, obj.Name())
 		}
-		p.declared[obj], problem = declaration{Class(class), d.Pos}, ""
+		p.declared[obj], problem = declaration{Class(class), d.Pos, p.ordinal(d.Pos)}, ""
 		p.hasDeclarations = true
 	}
 	return problem

@@ -1,6 +1,7 @@
 package counters
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -21,6 +22,12 @@ type evidence struct {
 	Clock clock
 	Home  string // the function that reads the clock
 	pos   token.Pos
+	order int // of equal evidence, the first in the package's source is shown
+}
+
+// wrapsAt returns evidence that stands at a position in this package.
+func (p *Package) wrapsAt(pos token.Pos, r rank, why string) *evidence {
+	return &evidence{Class: Wraps, Rank: r, Why: why, pos: pos, order: p.ordinal(pos)}
 }
 
 // A rank orders evidence from weak to strong.
@@ -38,8 +45,7 @@ const (
 // learn reports whether the evidence is news to the group. It may be nil.
 func (n *node) learn(e *evidence) bool {
 	n = n.root()
-	// Of equal evidence, the first in the source is shown.
-	if known := n.evidence; e == nil || known != nil && (known.Rank > e.Rank || known.Rank == e.Rank && known.pos <= e.pos) {
+	if known := n.evidence; e == nil || known != nil && cmp.Or(cmp.Compare(e.Rank, known.Rank), cmp.Compare(known.order, e.order)) <= 0 {
 		return false
 	}
 	n.evidence = e
@@ -84,7 +90,7 @@ func (p *Package) gatherEvidence() {
 
 func (p *Package) noteModular(v ssa.Value, at ssa.Instruction, format string) {
 	if n := p.member(v); n != nil {
-		n.learn(&evidence{Class: Wraps, Rank: byUse, Why: fmt.Sprintf(format, funcName(at.Parent()), p.width(v).Bits), pos: at.Pos()})
+		n.learn(p.wrapsAt(at.Pos(), byUse, fmt.Sprintf(format, funcName(at.Parent()), p.width(v).Bits)))
 	}
 }
 
@@ -113,7 +119,9 @@ func (p *Package) noteNarrowing(conversion *ssa.Convert) {
 	case o.only(timed) && w.steps()*o.clock.Tick < horizon:
 		p.clocks = append(p.clocks, conversion)
 		why := fmt.Sprintf("%s keeps %d bits of a clock that steps every %s", funcName(conversion.Parent()), w.Bits, inWords(o.clock.Tick))
-		p.nodeOf(conversion).learn(&evidence{Class: Wraps, Rank: byClock, Why: why, Clock: o.clock, Home: conversion.Parent().String(), pos: conversion.Pos()})
+		e := p.wrapsAt(conversion.Pos(), byClock, why)
+		e.Clock, e.Home = o.clock, conversion.Parent().String()
+		p.nodeOf(conversion).learn(e)
 	}
 }
 
@@ -273,7 +281,7 @@ func (p *Package) noteCounting(pl *place) {
 		pl.root().counter = pl
 	}
 	if pl.obj != nil && p.originOfPlace(pl).from&random != 0 {
-		pl.learn(&evidence{Class: Wraps, Rank: byStart, Why: pl.name() + " counts up from a random start", pos: pl.obj.Pos()})
+		pl.learn(p.wrapsAt(pl.obj.Pos(), byStart, pl.name()+" counts up from a random start"))
 	}
 }
 
@@ -341,7 +349,7 @@ func (p *Package) noteSuccessor(b *ssa.BinOp) {
 			follows = variableOf(b.X) != nil && fromWire(other) && p.savedInto(b.Parent(), other, b.X) != nil
 		}
 		if n := p.member(b.X); follows && n != nil {
-			n.learn(&evidence{Class: Wraps, Rank: byProtocol, Why: funcName(b.Parent()) + " expects each 16-bit number to follow the last", pos: b.Pos()})
+			n.learn(p.wrapsAt(b.Pos(), byProtocol, funcName(b.Parent())+" expects each 16-bit number to follow the last"))
 		}
 	}
 }
@@ -354,7 +362,7 @@ func (p *Package) noteBacklog(b *ssa.BinOp) {
 	x, y := p.placeOf(b.X), p.placeOf(b.Y)
 	if x != nil && y != nil && x != y && x.obj != nil && p.isFreeRunning(x) && p.isFreeRunning(y) && !p.isChecked(b) && p.member(b.X) != nil {
 		join(&x.node, p.member(b.Y))
-		x.learn(&evidence{Class: Wraps, Rank: byStart, Why: x.name() + " and " + y.name() + " only ever count up", pos: b.Pos()})
+		x.learn(p.wrapsAt(b.Pos(), byStart, x.name()+" and "+y.name()+" only ever count up"))
 	}
 }
 
@@ -393,7 +401,7 @@ func (p *Package) joinWireSlots() {
 		if s, ok := slotOf(r.call, ""); ok && len(slices.Compact(slices.Clone(written[s]))) == 1 {
 			if pl := written[s][0]; pl != nil && pl.obj != nil && pl.has(advances) != nil && pl.has(lowers) == nil && resetOf(pl) == nil {
 				join(&pl.node, r.node)
-				pl.learn(&evidence{Class: Wraps, Rank: byProtocol, Why: pl.name() + " numbers the messages that " + funcName(r.call.Parent()) + " reads", pos: r.call.Pos()})
+				pl.learn(p.wrapsAt(r.call.Pos(), byProtocol, pl.name()+" numbers the messages that "+funcName(r.call.Parent())+" reads"))
 			}
 		}
 	}

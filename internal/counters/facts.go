@@ -26,6 +26,7 @@ type summary struct {
 	Key      string
 	Evidence *evidence
 	From     source
+	Sampled  bool
 	Bits     int
 	Clock    clock
 	Counter  string  // the key of the free-running counter that it is, or reads
@@ -143,7 +144,7 @@ func (p *Package) exportSummaries(pass *analysis.Pass) {
 func (s *summary) forgetPositions() {
 	if s.Evidence != nil {
 		e := *s.Evidence
-		e.pos, s.Evidence = 0, &e
+		e.pos, e.order, s.Evidence = 0, 0, &e
 	}
 	s.Pairs = slices.Clone(s.Pairs)
 	for i := range s.Pairs {
@@ -153,7 +154,7 @@ func (s *summary) forgetPositions() {
 
 // summarize describes a place or a result. n may be nil.
 func (p *Package) summarize(key string, n *node, o origin) summary {
-	s := summary{Key: key, From: o.from, Bits: o.bits, Clock: o.clock}
+	s := summary{Key: key, From: o.from, Sampled: o.sampled, Bits: o.bits, Clock: o.clock}
 	if n != nil && !n.span {
 		s.Evidence = n.root().evidence
 	}

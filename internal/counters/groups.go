@@ -122,13 +122,22 @@ func (p *Package) adopt(pl *place) {
 	}
 }
 
-// member returns v's node, unless v is declared to have nothing to do with wrapping.
+// member returns v's node, unless v is declared to have nothing to do with
+// wrapping, or is converted between two defined types, which its author keeps apart.
 func (p *Package) member(v ssa.Value) *node {
 	n := p.nodeOf(v)
 	if n != nil && n.root().evidence != nil && !n.wraps() {
 		return nil
 	}
+	if x := converted(v); n != nil && x != nil && isDefined(x.Type()) && isDefined(v.Type()) {
+		return nil
+	}
 	return n
+}
+
+func isDefined(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.Named)
+	return ok
 }
 
 // A result is a narrow integer that a call returns.

@@ -69,6 +69,8 @@ func (p *Package) harmOfOperation(b *ssa.BinOp, v ssa.Value, depth int) (h harm,
 			h = harm{}
 		}
 		return h, limited
+	case b.Op == token.SUB && isBuiltin(bare(other), "len"): // left := len(data) - size; left < 0
+		return harm{}, p.width(b).Signed && feedsTest(b)
 	case !isOrdering(b.Op):
 		return harm{}, false
 	case b.Block().Comment == "for.loop" && (isInduction(bare(other)) || isLoopVariable(v) && isNumber(other, 0)), isRangeOverInt(b):

@@ -131,7 +131,9 @@ func (c *checker) judgeAscent(phi *ssa.Phi, l loop) *fault {
 			kind = Suspect // a count of 4 billion is unlikely, unlike the end of a range
 		}
 	case w.Bits <= 16 && o.only(given|input) && !c.hasCeiling(o, l.bound, top):
-		why = "a caller chooses it"
+		if why = "a caller chooses it"; isConst(l.start) || w.Signed {
+			kind = Suspect // a count or a coordinate, unlike the end of a range of ports or bytes
+		}
 	case w.narrow() && !wider && !isWord(phi.Type()) && o.from == given:
 		kind, why = Suspect, "a caller chooses it"
 	case w.Bits <= 16 && wider && o.from&length != 0:

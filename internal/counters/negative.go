@@ -79,7 +79,7 @@ func (c *checker) checkNegative(conversion *ssa.Convert) {
 		return
 	}
 	if _, now := iv.from.(*ssa.Parameter); now && iv.to != nil {
-		if deadline, _ := c.mayBeAhead(iv.to, 2); deadline != "" && variableOf(iv.to) != nil {
+		if deadline, _ := c.mayBeAhead(iv.to, 2); deadline != "" && deadline != fromInput && variableOf(iv.to) != nil {
 			iv.from = nil
 		}
 	}
@@ -170,11 +170,13 @@ func (c *checker) ordersInstant(fn *ssa.Function, shapes []term, depth int) ssa.
 	return nil
 }
 
+const fromInput = "it comes from input"
+
 // mayBeAhead returns a reason to think that the instant can be in the future, or "".
 func (c *checker) mayBeAhead(instant ssa.Value, depth int) (why string, pos token.Pos) {
 	if !isTime(instant.Type()) {
 		if c.originOf(instant).only(input) {
-			return "it comes from input", token.NoPos
+			return fromInput, token.NoPos
 		}
 		return "", token.NoPos
 	}
@@ -185,7 +187,7 @@ func (c *checker) mayBeAhead(instant ssa.Value, depth int) (why string, pos toke
 				return funcName(call.Parent()) + " sets it ahead of the clock", call.Pos()
 			}
 		case name == "Parse", name == "ParseInLocation", unixTicks[name] != 0 && c.originOf(args[0]).only(input):
-			return "it comes from input", call.Pos()
+			return fromInput, call.Pos()
 		}
 	}
 	obj := variableOf(instant)
@@ -193,7 +195,7 @@ func (c *checker) mayBeAhead(instant ssa.Value, depth int) (why string, pos toke
 		return "", token.NoPos
 	}
 	if holder, _ := holderOf(instant); obj.IsField() && len(c.instants[obj]) == 0 && obj.Pkg() == c.pkg && hasJSONTag(holder.Type(), obj) {
-		return "it comes from input", obj.Pos()
+		return fromInput, obj.Pos()
 	}
 	for _, w := range c.instants[obj] {
 		if why, pos = c.mayBeAhead(w.value, depth-1); why != "" {

@@ -181,7 +181,7 @@ func (p *Package) minds(test *ssa.BinOp) bool {
 			return true
 		}
 	}
-	return p.followsHelper(test, d) || p.countsLaps(test)
+	return p.followsHelper(test, d) || p.countsLaps(test) || p.isIntervalCase(test)
 }
 
 // followsHelper reports whether a modular helper has already ordered the pair, so that the test can only tell the lap.
@@ -215,5 +215,46 @@ func (p *Package) countsLaps(test *ssa.BinOp) bool {
 			verb, _ = atomicOp(&call.Call)
 		}
 		return verb == "Add" || binary(valueOf(instr), token.ADD) != nil
+	})
+}
+
+// isIntervalCase matches each comparison of
+//
+//	if lo < hi { return lo <= x && x < hi }
+//	return lo <= x || x < hi
+//
+// where the first tells whether the interval runs across the wrap.
+func (p *Package) isIntervalCase(test *ssa.BinOp) bool {
+	splits := []ssa.Value{test}
+	for _, c := range conditionsAt(test.Block()) {
+		splits = append(splits, c.value)
+	}
+	return slices.ContainsFunc(splits[:min(len(splits), 4)], func(v ssa.Value) bool {
+		split, ok := v.(*ssa.BinOp)
+		if !ok || !isOrdering(split.Op) || isConst(split.X) || isConst(split.Y) || len(split.Block().Succs) != 2 {
+			return false
+		}
+		ends := []term{p.termOf(split.X, nil), p.termOf(split.Y, nil)}
+		// within[x] has a bit for each end that x is compared with in each branch.
+		within := map[term]int{}
+		for other := range operations(test.Parent()) {
+			branch := slices.IndexFunc(split.Block().Succs, func(b *ssa.BasicBlock) bool { return b.Dominates(other.Block()) })
+			if branch < 0 || !isOrdering(other.Op) {
+				continue
+			}
+			x, y := p.termOf(other.X, nil), p.termOf(other.Y, nil)
+			if slices.Contains(ends, x) {
+				x, y = y, x
+			}
+			if end := slices.Index(ends, y); end >= 0 {
+				within[x] |= 1 << (2*branch + end)
+			}
+		}
+		for x, seen := range within {
+			if seen == 0b1111 && (test == split || x == p.termOf(test.X, nil) || x == p.termOf(test.Y, nil)) {
+				return true
+			}
+		}
+		return false
 	})
 }

@@ -47,6 +47,7 @@ type origin struct {
 	kept      bool        // it may be an earlier reading
 	offset    bool        // something was added on the way
 	scaled    bool        // it was multiplied or divided
+	sampled   bool        // foreign code has it from the system or from a peer, and did not count it itself
 	through   []*place    // the places that it passed, nearest first
 	inputs    []ssa.Value // the values that it had on the way from input
 }
@@ -284,7 +285,7 @@ func (t *tracer) traceSum(b *ssa.BinOp, r route) {
 	if b.Op == token.ADD && x.only(input|foreign) { // such as user + idle
 		if y := apart(b.Y); y.only(input | foreign) {
 			t.found(x.from|y.from, r)
-			t.offset = true
+			t.offset, t.sampled = true, t.sampled || x.sampled
 			return
 		}
 	}
@@ -355,6 +356,7 @@ func (t *tracer) traceCall(call *ssa.Call, i int, r route) {
 		}
 	} else {
 		t.found(librarySource(&call.Call), r)
+		t.sampled = t.sampled || callSamples(&call.Call)
 	}
 }
 
@@ -365,6 +367,7 @@ func (t *tracer) traceSummary(s *summary, r route) {
 	if s.Evidence != nil && s.Evidence.Rank == byDirective {
 		t.directive = s.Evidence
 	}
+	t.sampled = t.sampled || s.Sampled
 	if t.found(s.From, r); s.From&timed != 0 {
 		t.foundClock(s.Clock, r)
 	}
@@ -374,8 +377,11 @@ func (t *tracer) tracePlace(pl *place, r route) {
 	if !t.enter(pl) {
 		return
 	}
-	t.through = append(t.through, pl)
 	r.frame = nil
+	if pl.param != nil && pl.has(advances) != nil && t.tracePointees(pl.param, r) {
+		return
+	}
+	t.through = append(t.through, pl)
 	if pl.width.narrow() && t.isFreeRunning(pl) {
 		t.foundCounter(pl)
 	} else if pl.obj != nil || len(pl.writes) > 1 || len(pl.writes) == 1 && !pl.writes[0].fresh {
@@ -394,6 +400,7 @@ func (t *tracer) tracePlace(pl *place, r route) {
 		t.found(computed, r)
 	case pl.obj != nil && pl.obj.Pkg() != t.pkg:
 		t.found(foreign, r)
+		t.sampled = t.sampled || readsSystem(pl.obj) || pl.owner != nil && hasJSONTag(pl.owner, pl.obj)
 		return // a library's field may carry many unrelated numbers
 	case len(pl.writes) == 0 && t.filledWith(pl) == 0:
 		t.found(given, r)
@@ -409,6 +416,22 @@ func (t *tracer) tracePlace(pl *place, r route) {
 			t.found([]source{advances: counted, cycles: cycled, lowers: lowered}[w.kind], r)
 		}
 	}
+}
+
+// tracePointees follows a pointer parameter to the places that callers pass, if they are all known.
+func (t *tracer) tracePointees(param *ssa.Parameter, r route) bool {
+	var pointees []*place
+	for _, call := range t.callers[param.Parent()] {
+		pl := t.elements(call.Common().Args[slices.Index(param.Parent().Params, param)])
+		if t.steps++; pl == nil || t.steps > traceBudget {
+			return false
+		}
+		pointees = append(pointees, pl)
+	}
+	for _, pl := range pointees {
+		t.tracePlace(pl, r)
+	}
+	return len(pointees) > 0
 }
 
 // filledWith says which decoders write to the place. A field with a JSON tag

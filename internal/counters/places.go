@@ -14,10 +14,11 @@ import (
 // or a variable. A container is one place, which stands for all of its elements.
 type place struct {
 	node
-	obj      *types.Var // nil unless it is a field or a package-level variable
-	owner    types.Type // a field's struct
-	local    string     // a local variable's name
-	pos      token.Pos  // of its declaration, if it has a name
+	obj      *types.Var     // nil unless it is a field or a package-level variable
+	owner    types.Type     // a field's struct
+	param    *ssa.Parameter // the pointer that it is reached through, if it is a caller's
+	local    string         // a local variable's name
+	pos      token.Pos      // of its declaration, if it has a name
 	writes   []write
 	filled   source   // what a decoder puts there, given its address
 	summary  *summary // what its own package says, if that is another
@@ -209,6 +210,9 @@ func (p *Package) local(v ssa.Value) *place {
 		pl = p.newPlace(p.held(v.Type()))
 		if variable, ok := v.(*ssa.Alloc); ok && token.IsIdentifier(variable.Comment) {
 			pl.local, pl.pos = variable.Comment, variable.Pos()
+		}
+		if _, pointer := v.Type().Underlying().(*types.Pointer); pointer {
+			pl.param, _ = v.(*ssa.Parameter)
 		}
 		p.places[v] = pl
 	}

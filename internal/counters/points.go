@@ -103,9 +103,9 @@ func (p *Package) bothPoints(x, y ssa.Value) *point {
 			pt = *py
 		}
 		return &pt
-	case px != nil && p.isEchoed(y, px):
+	case px != nil && (p.isEchoed(y, px) || p.keepsWide(y, px)):
 		return px
-	case py != nil && p.isEchoed(x, py):
+	case py != nil && (p.isEchoed(x, py) || p.keepsWide(x, py)):
 		return py
 	}
 	return p.counterAndCopy(x, y)
@@ -118,6 +118,20 @@ func (p *Package) isEchoed(v ssa.Value, clock *point) bool {
 	}
 	o := p.originOf(v)
 	return o.only(decoded) && o.bits == clock.width.Bits
+}
+
+// keepsWide reports whether v is read from a wide field that starts from a reading
+// of the protocol's number, and so cannot follow it across the wrap.
+func (p *Package) keepsWide(v ssa.Value, reading *point) bool {
+	pl := p.placeOf(bare(v))
+	if pl == nil || pl.obj == nil || pl.width.Bits <= reading.width.Bits || reading.evidence.Rank != byProtocol {
+		return false
+	}
+	return slices.ContainsFunc(append(p.originOfPlace(pl).through, pl), func(from *place) bool {
+		return slices.ContainsFunc(from.writes[:min(len(from.writes), traceBudget)], func(w write) bool {
+			return w.kind == copies && p.pointOf(w.value) != nil && p.pointOf(w.value).evidence == reading.evidence
+		})
+	})
 }
 
 // counterAndCopy matches a narrow counter that only counts up, and an earlier reading of it.

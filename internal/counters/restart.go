@@ -38,20 +38,89 @@ func (c *checker) judgeRestart(context, at ssa.Instruction, cur, prev ssa.Value)
 	o := c.originOf(cur)
 	pl, reset := c.lonelyReset(o, context, cur, prev)
 	outside := unsigned && o.bits == 64 && o.from&(counted|lowered|timed|length) == 0
-	if reset == nil && !outside || !c.isPrevious(context, cur, prev, callDepth) {
+	if reset == nil && !outside || !c.isPrevious(context, cur, prev, callDepth) && !c.isShareOfGrowth(valueOf(at)) {
 		return nil
 	}
-	rate := feedsRate(valueOf(at), 3)
+	rate, readings := feedsRate(valueOf(at), 3), c.readingsOf(context, cur, prev)
 	switch {
 	case reset != nil:
 		why := funcName(reset.Parent()) + " resets " + pl.name() + " but not the saved copy"
 		return restarts(Restart, why).see(reset.Pos(), why)
-	case o.from&parsed != 0, o.from&(decoded|foreign) != 0 && rate:
-		return restarts(Restart, "it is read from outside the program")
-	case o.from&(foreign|given) != 0 && (rate || c.savedInto(context.Parent(), cur, prev) != nil && c.placeOf(cur) == nil):
+	case c.refused[readings] || hasLimit(valueOf(at), 5):
+		c.refused[readings] = true
+	case o.from&parsed != 0, o.sampled && rate, o.from&decoded != 0 && rate && !isRescaled(valueOf(at), 3):
+		f := restarts(Restart, "it is read from outside the program")
+		f.readings = readings
+		return f
+	case o.from&(decoded|foreign|given) != 0 && (rate || c.savedInto(context.Parent(), cur, prev) != nil && c.placeOf(cur) == nil):
 		return restarts(Unguarded, "if it can: it comes from outside the package")
 	}
 	return nil
+}
+
+// A readings names the two samples that a function compares. Their totals restart together.
+type readings struct {
+	fn        *ssa.Function
+	cur, prev term
+}
+
+func (c *checker) readingsOf(at ssa.Instruction, cur, prev ssa.Value) readings {
+	sample := func(v ssa.Value) term {
+		for range termDepth {
+			holder, _ := holderOf(v)
+			if holder == nil {
+				break
+			}
+			v = holder
+		}
+		return c.termOf(v, nil)
+	}
+	return readings{at.Parent(), sample(cur), sample(prev)}
+}
+
+// isShareOfGrowth matches either half of "float64(s.Busy-busy) / float64(s.All-all)",
+// where the parameters can only be earlier readings.
+func (c *checker) isShareOfGrowth(v ssa.Value) bool {
+	sinceGiven := func(v ssa.Value) ssa.Value {
+		if b := binary(bare(v), token.SUB); b != nil && variableOf(b.X) != nil && paramIndex(b.Parent(), b.Y) >= 0 {
+			return b.Y
+		}
+		return nil
+	}
+	return v != nil && slices.ContainsFunc(users(v), func(user ssa.Instruction) bool {
+		if conversion, ok := user.(*ssa.Convert); ok {
+			return c.isShareOfGrowth(conversion)
+		}
+		share := binary(valueOf(user), token.QUO)
+		return share != nil && sinceGiven(share.X) != nil && sinceGiven(share.Y) != nil && sinceGiven(share.X) != sinceGiven(share.Y)
+	})
+}
+
+// hasLimit reports whether v, in whatever unit, is tested against a constant that an absurd rate would exceed.
+func hasLimit(v ssa.Value, depth int) bool {
+	return v != nil && depth > 0 && slices.ContainsFunc(users(v), func(user ssa.Instruction) bool {
+		switch user := user.(type) {
+		case *ssa.Convert:
+			return hasLimit(user, depth-1)
+		case *ssa.Call:
+			return len(user.Call.Args) == 1 && hasLimit(user, depth-1)
+		case *ssa.BinOp:
+			_, other := facing(user, v)
+			k, _ := number(other)
+			return isOrdering(user.Op) && k >= 1e4 || (user.Op == token.MUL || user.Op == token.QUO) && hasLimit(user, depth-1)
+		}
+		return false
+	})
+}
+
+// isRescaled reports whether v is divided by a constant: a position in a stream is, and growth is divided by a time.
+func isRescaled(v ssa.Value, depth int) bool {
+	return depth > 0 && slices.ContainsFunc(users(v), func(user ssa.Instruction) bool {
+		if quotient := binary(valueOf(user), token.QUO); quotient != nil {
+			return isConst(quotient.Y)
+		}
+		return converted(valueOf(user)) != nil && isRescaled(valueOf(user), depth-1)
+	})
 }
 
 // lonelyReset finds a total among the origins that some function sets back to

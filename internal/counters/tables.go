@@ -1,6 +1,8 @@
 package counters
 
 import (
+	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -18,6 +20,24 @@ var protocolSerials = map[string]string{
 	"github.com/gopacket/gopacket/layers.TCP.Seq": "a TCP sequence number",
 	"github.com/gopacket/gopacket/layers.TCP.Ack": "a TCP sequence number",
 	"github.com/miekg/dns.SOA.Serial":             "a DNS zone's serial number",
+}
+
+// systemReaders lists libraries that report the kernel's totals in fields without JSON tags.
+var systemReaders = []string{
+	"github.com/prometheus/procfs", "github.com/vishvananda/netlink", "github.com/jsimonetti/rtnetlink",
+	"github.com/mackerelio/go-osstat", "github.com/elastic/gosigar", "github.com/cloudfoundry/gosigar",
+	"golang.zx2c4.com/wireguard/wgctrl", "golang.org/x/sys",
+}
+
+func readsSystem(obj types.Object) bool {
+	path := ssax.PackagePath(obj) + "/"
+	return slices.ContainsFunc(systemReaders, func(root string) bool { return strings.HasPrefix(path, root+"/") })
+}
+
+// callSamples reports whether the call can fail, as one that only reads the process's own memory cannot.
+func callSamples(call *ssa.CallCommon) bool {
+	results := call.Signature().Results()
+	return results.Len() > 1 && types.Identical(results.At(results.Len()-1).Type(), types.Universe.Lookup("error").Type())
 }
 
 // decoderOf says what a library function puts behind the pointers that it is given.

@@ -63,7 +63,7 @@ func (p *Package) unwraps(difference *ssa.BinOp, w width) bool {
 	return p.isFolded(difference, w, 3)
 }
 
-// isFolded reports whether v is cut back to the width, or tested for a jump of about a lap.
+// isFolded reports whether v is cut back to the width, or tested for a jump of about a lap or far back.
 func (p *Package) isFolded(v ssa.Value, w width, depth int) bool {
 	return depth > 0 && slices.ContainsFunc(users(v), func(user ssa.Instruction) bool {
 		switch user := user.(type) {
@@ -74,7 +74,7 @@ func (p *Package) isFolded(v ssa.Value, w width, depth int) bool {
 		case *ssa.BinOp:
 			_, other := facing(user, v)
 			k, _ := number(other)
-			return user.Op == token.AND || user.Op == token.REM || isOrdering(user.Op) && math.Abs(k) >= w.lap()/4
+			return user.Op == token.AND || user.Op == token.REM || isOrdering(user.Op) && (k >= w.lap()/4 || k <= -min(w.lap()/4, 1000))
 		}
 		return false
 	})

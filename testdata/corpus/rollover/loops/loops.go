@@ -113,3 +113,9 @@ func Captured(n uint) {
 		}
 	}
 }
+
+func Column(top int16) {
+	for y := int16(0); y <= top; y++ { // lead `a caller chooses it`
+		use(y)
+	}
+}

@@ -51,3 +51,5 @@ type Message struct {
 }
 
 func Lag(m Message) uint64 { return uint64(time.Since(m.Sent).Milliseconds()) } // want `it comes from input`
+
+func (m Message) After(earlier time.Time) uint64 { return uint64(m.Sent.Sub(earlier)) }

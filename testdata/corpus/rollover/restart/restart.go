@@ -28,14 +28,20 @@ func (l *Link) Guarded(line string) uint64 {
 	return d
 }
 
-type Device interface{ Sent() uint64 }
+type Device interface {
+	Sent() (uint64, error)
+	Calls() uint64
+}
 
 func Watch(d Device, out chan<- float64) {
-	prev := d.Sent()
+	var prev, called uint64
 	for {
-		cur := d.Sent()
+		cur, _ := d.Sent()
 		out <- float64(cur - prev) // want `restarts from zero`
-		prev = cur
+		// What cannot fail is most likely counted in this process.
+		calls := d.Calls()
+		out <- float64(calls - called) // lead `restarts from zero`
+		prev, called = cur, calls
 	}
 }
 
@@ -171,4 +177,48 @@ func (c *Client) News() uint64 {
 	d := c.conn.sent - c.told // want `Redial resets conn.sent but not the saved copy`
 	c.told = c.conn.sent
 	return d
+}
+
+type Host struct{ last sample }
+
+// One guard would cure both, so they are one finding.
+func (h *Host) Rates(data []byte, seconds uint64) (uint64, uint64) {
+	var s sample
+	json.Unmarshal(data, &s)
+	reads := (s.Reads - h.last.Reads) / seconds // want `restarts from zero`
+	writes := (s.Writes - h.last.Writes) / seconds
+	h.last = s
+	return reads, writes
+}
+
+func (h *Host) Plausible(data []byte, seconds uint64) (uint64, uint64) {
+	var s sample
+	json.Unmarshal(data, &s)
+	reads := (s.Reads - h.last.Reads) / seconds
+	writes := (s.Writes - h.last.Writes) / seconds
+	if h.last = s; reads > 1e9 {
+		return 0, 0
+	}
+	return reads, writes
+}
+
+type Usage struct {
+	Busy uint64 `json:"busy"`
+	All  uint64 `json:"all"`
+}
+
+func (u Usage) Share(busy, all uint64) float64 {
+	return float64(u.Busy-busy) / // want `restarts from zero`
+		float64(u.All-all) // want `restarts from zero`
+}
+
+func (u Usage) Above(floor uint64) float64 { return float64(u.Busy-floor) / float64(u.All-floor) }
+
+type Player struct{ position uint64 }
+
+func (p *Player) Seconds(page []byte) float64 {
+	position := binary.LittleEndian.Uint64(page)
+	played := float64(position-p.position) / 48000 // lead `restarts from zero`
+	p.position = position
+	return played
 }

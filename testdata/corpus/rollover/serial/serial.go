@@ -165,3 +165,38 @@ func (c *Credit) Send()           { c.sent++ }
 func (c *Credit) Ack()            { c.acked++ }
 func (c *Credit) Backlog() uint32 { return c.sent - c.acked }
 func (c *Credit) Full() bool      { return c.sent >= c.acked+64 } // want `Credit.sent and Credit.acked only ever count up`
+
+func (w *Window) Holds(p packet) bool {
+	if w.next <= w.highest {
+		return w.next <= p.seq && p.seq < w.highest
+	}
+	return w.next <= p.seq || p.seq < w.highest
+}
+
+func (w *Window) Jumped(p packet) bool { return int(p.seq)-int(w.highest) < -4000 }
+
+// Bytes are converted to Seq to be printed, and stay a quantity.
+type Bytes uint32
+
+type Pipe struct{ room, queued Bytes }
+
+func show(s Seq) { println(s) }
+
+func (p *Pipe) Full() bool {
+	show(Seq(p.room))
+	return p.queued > p.room
+}
+
+type Assembler struct {
+	next  uint16
+	floor int64
+}
+
+func (a *Assembler) Start(b []byte) {
+	seq := binary.BigEndian.Uint16(b)
+	a.next, a.floor = seq+1, int64(seq)+int64(len(b))
+	a.floor += 4
+}
+
+func (a *Assembler) Stale() bool  { return int64(a.next) < a.floor } // want `wrong order`
+func (a *Assembler) Skip() uint16 { return (a.next + 2) % 0xFFFF }   // want `wraps at 2\^16-1`

@@ -70,3 +70,11 @@ func (w *Wheel) After(ticks uint32, f func()) {
 
 func (p *Pool) at(i int) string { return p.members[i] }
 func (p *Pool) Passed() string  { return p.at(int(int32(p.turn.Add(1))) % len(p.members)) } // want `is negative`
+
+type Router struct {
+	routes []string
+	next   int32
+}
+
+func pick(turn *int32, from []string) string { return from[int(atomic.AddInt32(turn, 1))%len(from)] } // want `Router.next only ever counts up`
+func (r *Router) Route() string              { return pick(&r.next, r.routes) }

@@ -233,3 +233,11 @@ func (c *Chain) Old(visit func(uint64)) {
 		visit(n)
 	}
 }
+
+func Chunk(b []byte) []byte {
+	size := int(binary.BigEndian.Uint16(b) - 4)
+	if left := len(b) - (4 + size); left < 0 {
+		return nil
+	}
+	return b[4 : 4+size]
+}
