@@ -50,6 +50,9 @@ type checker struct {
 	faulty   map[ssa.Instruction]bool
 	refused  map[readings]bool        // the code refuses an absurd growth between them
 	alike    map[[2]term][]*ssa.BinOp // see guardedElsewhere
+	tested   map[term][]testOf        // see testsOnWay
+	indexers map[term][]*ssa.BinOp    // see hasOtherIndex
+	awaited  map[term]*ssa.Call       // see testedAgainstNow
 }
 
 // Check returns the faults and leads in source order. If verbose is set, it adds

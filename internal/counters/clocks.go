@@ -94,7 +94,7 @@ func (p *Package) epochOf(instant ssa.Value) epoch {
 	if !obj.IsField() && len(writes) == 1 && writes[0].fresh {
 		return processEpoch
 	}
-	for _, w := range writes {
+	for _, w := range few(writes) {
 		if !w.fresh && len(writes) > 1 {
 			return 0
 		}
@@ -141,24 +141,22 @@ func lasts(steps, tick float64) string {
 // pace returns the seconds between two runs of the instruction, if a loop with a
 // constant ticker or sleep drives it, and else zero.
 func (p *Package) pace(at ssa.Instruction, depth int) float64 {
-	if !inLoop(at.Block()) {
+	if !p.inLoop(at.Block()) {
 		if callers := p.callers[at.Parent()]; len(callers) == 1 && depth > 0 {
 			return p.pace(callers[0], depth-1)
 		}
 		return 0
 	}
 	var intervals []float64
-	for fn := at.Parent(); fn != nil && len(intervals) == 0; fn = fn.Parent() {
-		for _, block := range fn.Blocks {
-			for _, instr := range block.Instrs {
-				switch name, args := timeCall(valueOf(instr)); {
-				case name == "NewTicker", name == "Tick", name == "Sleep" && inLoop(block) && fn == at.Parent():
-					nanoseconds, _ := number(args[0])
-					intervals = append(intervals, nanoseconds*1e-9)
-				}
-				if choice, ok := instr.(*ssa.Select); ok && fn == at.Parent() && !onTimerCase(choice, at.Block()) {
-					return 0
-				}
+	for site := at; site != nil && len(intervals) == 0; site = maker(site.Parent()) {
+		for _, instr := range p.near(site) {
+			switch name, args := timeCall(valueOf(instr)); {
+			case name == "NewTicker", name == "Tick", name == "Sleep" && site == at && p.inLoop(instr.Block()):
+				nanoseconds, _ := number(args[0])
+				intervals = append(intervals, nanoseconds*1e-9)
+			}
+			if choice, ok := instr.(*ssa.Select); ok && site == at && !onTimerCase(choice, at.Block()) {
+				return 0
 			}
 		}
 	}
@@ -187,21 +185,12 @@ func valueOf(instr ssa.Instruction) ssa.Value {
 	return v
 }
 
-func inLoop(block *ssa.BasicBlock) bool { return reaches(block, block) }
-
-// reaches reports whether a path of at least one edge leads from one block to the other.
-func reaches(from, to *ssa.BasicBlock) bool {
-	seen := make([]bool, len(from.Parent().Blocks))
-	for queue := []*ssa.BasicBlock{from}; len(queue) > 0; queue = queue[1:] {
-		for _, next := range queue[0].Succs {
-			if next == to {
-				return true
-			}
-			if !seen[next.Index] {
-				seen[next.Index] = true
-				queue = append(queue, next)
-			}
+// maker returns the instruction that makes a closure of fn, or nil.
+func maker(fn *ssa.Function) ssa.Instruction {
+	for _, user := range users(fn) {
+		if made, ok := user.(*ssa.MakeClosure); ok {
+			return made
 		}
 	}
-	return false
+	return nil
 }

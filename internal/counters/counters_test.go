@@ -149,3 +149,22 @@ func BenchmarkModule(b *testing.B) {
 	}
 	b.ReportMetric(float64(spent.Load())/1e6/float64(b.N), "engine-ms/op")
 }
+
+// BenchmarkLongFunction shows whether the time for each line grows with the function.
+func BenchmarkLongFunction(b *testing.B) {
+	const lines = `if s.seq < s.last { n += uint64(s.seq) - uint64(s.last) }
+		n += s.total - s.saved; s.saved = s.total
+		for i := uint8(0); i <= data[0]; i++ { s.now++ }
+		data = make([]byte, data[s.now%3]-4)
+		if int16(s.seq-s.last) < 0 || s.total-n > 0 { s.total++ }
+	`
+	for _, size := range []int{5000, 20000} {
+		source := "func f(s *struct{ seq, last uint16; now uint32; total, saved uint64 }, data []byte) (n uint64) {\n" + strings.Repeat(lines, size/5) + "return }"
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				analyze(b, source).list()
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*size), "µs/line")
+		})
+	}
+}

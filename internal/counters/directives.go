@@ -183,11 +183,8 @@ func (p *Package) declaredLocals() iter.Seq2[ssa.Value, *evidence] {
 }
 
 func (p *Package) declaresIn(fn *ssa.Function) bool {
-	for fn.Parent() != nil {
-		fn = fn.Parent()
-	}
 	for obj := range p.declared {
-		if syntax := fn.Syntax(); syntax != nil && syntax.Pos() <= obj.Pos() && obj.Pos() < syntax.End() {
+		if syntax := outermost(fn).Syntax(); syntax != nil && syntax.Pos() <= obj.Pos() && obj.Pos() < syntax.End() {
 			return true
 		}
 	}

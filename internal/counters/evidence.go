@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -94,11 +95,13 @@ func (p *Package) noteModular(v ssa.Value, at ssa.Instruction, format string) {
 	}
 }
 
-func funcName(fn *ssa.Function) string {
+func funcName(fn *ssa.Function) string { return outermost(fn).Name() }
+
+func outermost(fn *ssa.Function) *ssa.Function {
 	for fn.Parent() != nil {
 		fn = fn.Parent()
 	}
-	return fn.Name()
+	return fn
 }
 
 // noteNarrowing finds the clocks that are cut to 32 bits or fewer, and the
@@ -210,27 +213,26 @@ func (p *Package) noteEndless(phi *ssa.Phi) {
 	if !ok || step < 0 || header.Comment != "for.body" && header.Comment != "rangechan.loop" && !startsHigh {
 		return
 	}
+	if slices.ContainsFunc(users(phi), indexes) || !startsHigh && hasExit(header) {
+		return
+	}
 	pl := p.newPlace(p.width(phi))
 	pl.local, pl.pos, pl.endless = phi.Comment, phi.Pos(), true
-	for _, user := range users(phi) {
-		pl.bounded = pl.bounded || indexes(user)
-		if next := valueOf(user); next != phi && slices.Contains(phi.Edges, next) {
-			pl.writes = []write{{at: user, kind: advances, value: next.(*ssa.BinOp).Y}}
-		}
+	if i := slices.IndexFunc(phi.Edges, func(edge ssa.Value) bool { return edge != phi && edge != start }); i >= 0 {
+		next := phi.Edges[i].(*ssa.BinOp)
+		pl.add(write{at: next, kind: advances, value: next.Y})
 	}
-	if !pl.bounded && (startsHigh || !hasExit(header)) {
-		p.places[phi] = pl
-		join(&pl.node, p.nodeOf(phi))
-	} else {
-		pl.writes = nil
-	}
+	p.places[phi] = pl
+	join(&pl.node, p.nodeOf(phi))
 }
 
 // hasExit reports whether a comparison, rather than a channel, can end the loop.
 func hasExit(header *ssa.BasicBlock) bool {
-	return slices.ContainsFunc(header.Parent().Blocks, func(block *ssa.BasicBlock) bool {
+	inside := map[*ssa.BasicBlock]bool{}
+	addLoop(inside, header)
+	return slices.ContainsFunc(slices.Collect(maps.Keys(inside)), func(block *ssa.BasicBlock) bool {
 		choice, ok := terminator(block).(*ssa.If)
-		if !ok || !header.Dominates(block) || reaches(block.Succs[0], header) == reaches(block.Succs[1], header) {
+		if !ok || inside[block.Succs[0]] == inside[block.Succs[1]] {
 			return false
 		}
 		test, ok := choice.Cond.(*ssa.BinOp)
@@ -288,15 +290,12 @@ func (p *Package) noteCounting(pl *place) {
 // isFreeRunning reports whether nothing but an advance changes the place once it is made.
 func (p *Package) isFreeRunning(pl *place) bool {
 	if pl.summary != nil {
-		return pl.summary.Counter != "" && !pl.bounded && resetOf(pl) == nil
+		return pl.summary.Counter != "" && !pl.bounded && pl.reset == nil
 	}
 	if pl.bounded || pl.has(advances) == nil || pl.obj == nil && !pl.endless && !p.isCaptured(pl) {
 		return false
 	}
-	return !slices.ContainsFunc(pl.writes, func(w write) bool {
-		k, _ := number(w.value)
-		return w.kind != advances && (w.kind != copies || !w.fresh && !isEmptyContainer(w.value) && k < pl.width.steps()/2)
-	})
+	return !pl.reassigned
 }
 
 // isCaptured reports whether a closure advances the local variable, which may then outlive its function.
@@ -310,24 +309,6 @@ func (p *Package) isCaptured(pl *place) bool {
 	}
 	_, captured := address.(*ssa.FreeVar)
 	return captured && at.Parent().Synthetic == ""
-}
-
-func isEmptyContainer(v ssa.Value) bool {
-	switch v.(type) {
-	case *ssa.MakeMap, *ssa.MakeSlice:
-		return true
-	}
-	return false
-}
-
-// resetOf returns a write that sets a place in use back to zero, or nil.
-func resetOf(pl *place) *write {
-	for i, w := range pl.writes {
-		if w.kind == copies && !w.fresh && isNumber(w.value, 0) {
-			return &pl.writes[i]
-		}
-	}
-	return nil
 }
 
 // noteSuccessor finds "seq == last+1" and "expected = seq+1" on 16 bits from the
@@ -399,7 +380,7 @@ func (p *Package) joinWireSlots() {
 	}
 	for _, r := range p.results {
 		if s, ok := slotOf(r.call, ""); ok && len(slices.Compact(slices.Clone(written[s]))) == 1 {
-			if pl := written[s][0]; pl != nil && pl.obj != nil && pl.has(advances) != nil && pl.has(lowers) == nil && resetOf(pl) == nil {
+			if pl := written[s][0]; pl != nil && pl.obj != nil && pl.has(advances) != nil && pl.has(lowers) == nil && pl.reset == nil {
 				join(&pl.node, r.node)
 				pl.learn(p.wrapsAt(r.call.Pos(), byProtocol, pl.name()+" numbers the messages that "+funcName(r.call.Parent())+" reads"))
 			}

@@ -183,7 +183,7 @@ func (p *Package) summarizeFunc(list []summary, fn *ssa.Function) []summary {
 			continue
 		}
 		walk := tracer{Package: p}
-		for _, value := range returned(fn, i) {
+		for _, value := range p.returned(fn, i) {
 			walk.trace(value, route{bits: 64, tick: 1})
 		}
 		s := p.summarize(funcKey(obj, ")", i), p.resultNode(fn, i), walk.origin)

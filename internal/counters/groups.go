@@ -178,7 +178,7 @@ func (p *Package) joinCopies() {
 	for _, fn := range p.funcs {
 		for i := range fn.Signature.Results().Len() {
 			if n := p.resultNode(fn, i); n != nil {
-				for _, value := range returned(fn, i) {
+				for _, value := range p.returned(fn, i) {
 					join(n, p.member(value))
 				}
 			}
@@ -304,7 +304,7 @@ func (p *Package) bindResult(r result) (changed bool) {
 // passes lists the parameters that fn may return as its i'th result, give or
 // take a constant.
 func (p *Package) passes(fn *ssa.Function, i int) (params []int) {
-	for _, value := range returned(fn, i) {
+	for _, value := range p.returned(fn, i) {
 		values := []ssa.Value{value}
 		if phi, ok := value.(*ssa.Phi); ok {
 			values = phi.Edges

@@ -1,6 +1,7 @@
 package counters
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -20,9 +21,11 @@ type index struct {
 	instants  map[*types.Var][]write // the writes of time.Time fields and variables
 	filled    map[types.Type]source  // the structs that a decoder is given
 	producers map[*ssa.CallCommon]*ssa.Function
-	stores    map[*types.Var][]*ssa.Store    // see storesTo
-	compared  map[*ssa.Function][]comparison // see comparisonsIn
-	shapes    map[ssa.Value]term
+	stores    map[*types.Var][]*ssa.Store // see storesTo
+	bodies    map[*ssa.Function]*body
+	sources   map[ast.Node]map[token.Pos]syntax // see syntaxOf
+	shapes    map[ssa.Value]term                // see shapeOf
+	unbound   map[ssa.Value]term                // see termOf
 	helpers   map[*ssa.Function][]pair
 
 	calls       []ssa.CallInstruction // those that pass or return integers
@@ -40,7 +43,8 @@ func newIndex() index {
 	return index{
 		places: map[any]*place{}, callers: map[*ssa.Function][]ssa.CallInstruction{}, methods: map[string][]*ssa.Function{},
 		instants: map[*types.Var][]write{}, filled: map[types.Type]source{}, helpers: map[*ssa.Function][]pair{},
-		producers: map[*ssa.CallCommon]*ssa.Function{}, compared: map[*ssa.Function][]comparison{}, shapes: map[ssa.Value]term{},
+		producers: map[*ssa.CallCommon]*ssa.Function{}, bodies: map[*ssa.Function]*body{}, sources: map[ast.Node]map[token.Pos]syntax{},
+		shapes: map[ssa.Value]term{}, unbound: map[ssa.Value]term{},
 	}
 }
 
@@ -157,7 +161,7 @@ func (p *Package) addWrite(at ssa.Instruction, target, value ssa.Value) {
 	if pl := p.placeOf(target); pl != nil {
 		w := p.classifyWrite(pl, value)
 		w.at, w.fresh = at, isFresh(target, at.Parent())
-		pl.writes = append(pl.writes, w)
+		pl.add(w)
 	}
 }
 
@@ -239,7 +243,7 @@ func (p *Package) addAtomic(call ssa.CallInstruction, verb string, operand ssa.V
 		w = p.classifyWrite(pl, operand)
 	}
 	w.at, w.fresh = call, isFresh(address, call.Parent())
-	pl.writes = append(pl.writes, w)
+	pl.add(w)
 }
 
 // fill notes that a decoder writes through the pointer v, or the pointers in it.
@@ -293,7 +297,7 @@ func (p *Package) finishIndex() {
 				if pl := p.elements(call.Common().Args[i]); pl != nil && pl != inner && len(pl.writes) <= most {
 					for _, w := range inner.writes {
 						w.shared = true
-						pl.writes = append(pl.writes, w)
+						pl.add(w)
 					}
 					pl.filled |= inner.filled
 				}

@@ -251,15 +251,3 @@ func resultOf(v ssa.Value) (*ssa.Call, int) {
 	call, _ := v.(*ssa.Call)
 	return call, index
 }
-
-// returned lists the values that fn returns as its i'th result.
-func returned(fn *ssa.Function, i int) (values []ssa.Value) {
-	for _, block := range fn.Blocks {
-		if ret, ok := terminator(block).(*ssa.Return); ok && i < len(ret.Results) {
-			values = append(values, ret.Results[i])
-		}
-	}
-	return values
-}
-
-func terminator(block *ssa.BasicBlock) ssa.Instruction { return block.Instrs[len(block.Instrs)-1] }

@@ -268,7 +268,7 @@ func (l *lister) classify(c *Counter, pl *place) {
 	if e != nil && e.Rank == byClock {
 		c.Tick = e.Clock.Tick
 	}
-	switch reset := resetOf(pl); {
+	switch reset := pl.reset; {
 	case e != nil && e.Rank == byDirective:
 		c.Class, c.Evidence, c.rank = e.Class, e.Why, e.Rank
 	case pl.has(cycles) != nil:

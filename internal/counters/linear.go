@@ -34,7 +34,17 @@ func (p *Package) intern(key termKey) term {
 	return t
 }
 
-func (p *Package) termOf(v ssa.Value, f *frame) term { return p.numbered(v, f, false, termDepth) }
+func (p *Package) termOf(v ssa.Value, f *frame) term {
+	if f != nil {
+		return p.numbered(v, f, false, termDepth)
+	}
+	t := p.unbound[v]
+	if t == 0 {
+		t = p.numbered(v, nil, false, termDepth)
+		p.unbound[v] = t
+	}
+	return t
+}
 
 // shapeOf numbers an expression without regard to the objects that its fields
 // belong to, so that it can be recognized in another function.
@@ -116,7 +126,7 @@ func (p *Package) inline(call *ssa.Call, f *frame) (ssa.Value, *frame) {
 	if fn == nil || len(fn.Blocks) != 1 || fn.Signature.Results().Len() != 1 {
 		return nil, nil
 	}
-	if results := returned(fn, 0); len(results) == 1 {
+	if results := p.returned(fn, 0); len(results) == 1 {
 		return results[0], &frame{fn, call.Call.Args, f}
 	}
 	return nil, nil
@@ -124,6 +134,9 @@ func (p *Package) inline(call *ssa.Call, f *frame) (ssa.Value, *frame) {
 
 // onlyValue returns the value of a local variable that is assigned once, or nil.
 func onlyValue(variable *ssa.Alloc) (value ssa.Value) {
+	if len(users(variable)) > reach {
+		return nil
+	}
 	for _, user := range users(variable) {
 		if store, ok := user.(*ssa.Store); ok && store.Addr == variable {
 			if value != nil || isConst(store.Val) {

@@ -64,9 +64,8 @@ func (c *checker) checkCountdown(test *ssa.BinOp) {
 	if _, load := test.X.(*ssa.UnOp); !load || test.Op != token.GEQ || !isNumber(test.Y, 0) || !c.width(test.X).unsigned() || test.Block().Comment != "for.loop" {
 		return
 	}
-	d := c.sumOf(test.X, nil)
-	tests := slices.DeleteFunc(slices.Clone(c.comparisonsIn(test.Parent())), func(other comparison) bool { return !other.parallel(d) || math.Abs(other.k) > 1 })
-	if x, _ := c.operandsOf(test); len(tests) == 1 {
+	if c.testsOf(test.Parent(), c.sumOf(test.X, nil)).all == 1 {
+		x, _ := c.operandsOf(test)
 		c.report(test, faultf(Loop, belowZero, x))
 	}
 }
@@ -78,7 +77,7 @@ const (
 
 // stopsAtEnd reports whether the body has a test of its own for the last value.
 func (c *checker) stopsAtEnd(phi *ssa.Phi, l loop) bool {
-	for test := range operations(phi.Parent()) {
+	for test := range c.operationsNear(phi) {
 		if test == l.test || !isComparison(test.Op) {
 			continue
 		}
@@ -146,10 +145,10 @@ func (c *checker) judgeAscent(phi *ssa.Phi, l loop) *fault {
 
 // hasCeiling reports whether some function tests the value against a constant below the top.
 func (c *checker) hasCeiling(o origin, v ssa.Value, top float64) bool {
-	shapes := c.shapesOn(o, v)
-	return slices.ContainsFunc(c.tests, func(test *ssa.BinOp) bool {
-		k, ok := number(test.Y)
-		return ok && k > 1 && (k < top || k == top && test.Op != token.GTR && test.Op != token.LEQ) && slices.Contains(shapes, c.shapeOf(test.X))
+	return slices.ContainsFunc(c.testsOnWay(o, v), func(t testOf) bool {
+		k, ok := number(t.test.Y)
+		op := t.test.Op
+		return ok && k > 1 && (k < top || k == top && op != token.GTR && op != token.LEQ)
 	})
 }
 

@@ -123,13 +123,13 @@ func (c *checker) signIsChecked(conversion *ssa.Convert, iv interval) bool {
 		}
 	}
 	fn := conversion.Parent()
-	return c.ordersInstant(fn, shapes, 1) != nil || len(c.callers[fn]) > 0 && !isExported(fn) &&
-		!slices.ContainsFunc(c.callers[fn], func(call ssa.CallInstruction) bool {
+	return c.ordersInstant(fn, shapes) || len(c.callers[fn]) > 0 && !isExported(fn) &&
+		!slices.ContainsFunc(few(c.callers[fn]), func(call ssa.CallInstruction) bool {
 			passed := slices.Clone(shapes)
 			for _, arg := range call.Common().Args {
 				passed = append(passed, c.shapeOf(arg))
 			}
-			return c.ordersInstant(call.Parent(), passed, 1) == nil
+			return !c.ordersInstant(call.Parent(), passed)
 		})
 }
 
@@ -140,34 +140,65 @@ func (c *checker) isSignRestored(conversion *ssa.Convert) bool {
 	})
 }
 
-// ordersInstant returns the place where fn, or a function that it calls, puts one of the instants in order.
-func (c *checker) ordersInstant(fn *ssa.Function, shapes []term, depth int) ssa.Instruction {
-	involved := func(v ssa.Value) bool {
-		if instant, _ := instantIn(v); instant != nil {
-			return slices.Contains(shapes, c.shapeOf(instant))
+// ordersInstant reports whether fn, or a function that it calls, puts one of the instants in order.
+func (c *checker) ordersInstant(fn *ssa.Function, shapes []term) bool {
+	b := c.bodyOf(fn)
+	if b.ordered == nil {
+		b.ordered = map[term]bool{}
+		seen := map[*ssa.Function]bool{}
+		add := func(fn *ssa.Function) {
+			if fn != nil && !seen[fn] {
+				seen[fn] = true
+				for instr := range instructions(fn) {
+					for _, shape := range c.orderedBy(instr) {
+						b.ordered[shape] = true
+					}
+				}
+			}
 		}
-		return false
+		add(fn)
+		for instr := range instructions(fn) {
+			if call, ok := instr.(*ssa.Call); ok {
+				add(c.callee(&call.Call))
+			}
+		}
 	}
-	for _, block := range fn.Blocks {
-		for _, instr := range block.Instrs {
-			switch instr := instr.(type) {
-			case *ssa.BinOp:
-				if isOrdering(instr.Op) && (involved(instr.X) || involved(instr.Y)) {
-					return instr
-				}
-			case *ssa.Call:
-				name, args := timeCall(instr)
-				if (name == "Before" || name == "After" || name == "Compare" || (name == "Since" || name == "Until" || name == "Sub") && feedsTest(instr)) &&
-					slices.ContainsFunc(args, involved) {
-					return instr
-				}
-				if callee := c.callee(&instr.Call); callee != nil && depth > 0 && c.ordersInstant(callee, shapes, depth-1) != nil {
-					return instr
+	return slices.ContainsFunc(shapes, func(shape term) bool { return b.ordered[shape] })
+}
+
+// orderedBy returns the shapes of the instants, or numbers, that the instruction puts in order.
+func (c *checker) orderedBy(instr ssa.Instruction) (shapes []term) {
+	v := valueOf(instr)
+	name, operands := timeCall(v)
+	if test, ok := v.(*ssa.BinOp); ok && isOrdering(test.Op) {
+		operands = []ssa.Value{test.X, test.Y}
+	} else if name != "Before" && name != "After" && name != "Compare" && (name != "Since" && name != "Until" && name != "Sub" || !feedsTest(v)) {
+		return nil
+	}
+	for _, operand := range operands {
+		if instant, _ := instantIn(operand); instant != nil {
+			shapes = append(shapes, c.shapeOf(instant))
+		}
+	}
+	return shapes
+}
+
+// testedAgainstNow returns a call that asks whether the instant is before or after the present, or nil.
+func (c *checker) testedAgainstNow(instant ssa.Value) *ssa.Call {
+	if c.awaited == nil {
+		c.awaited = map[term]*ssa.Call{}
+		for _, fn := range c.funcs {
+			for instr := range instructions(fn) {
+				name, args := timeCall(valueOf(instr))
+				for i := 0; (name == "Before" || name == "After") && i < len(args); i++ {
+					if shape := c.shapeOf(args[i]); unlessNow(args[len(args)-1-i]) == nil && c.awaited[shape] == nil {
+						c.awaited[shape] = instr.(*ssa.Call)
+					}
 				}
 			}
 		}
 	}
-	return nil
+	return c.awaited[c.shapeOf(instant)]
 }
 
 const fromInput = "it comes from input"
@@ -197,20 +228,16 @@ func (c *checker) mayBeAhead(instant ssa.Value, depth int) (why string, pos toke
 	if holder, _ := holderOf(instant); obj.IsField() && len(c.instants[obj]) == 0 && obj.Pkg() == c.pkg && hasJSONTag(holder.Type(), obj) {
 		return fromInput, obj.Pos()
 	}
-	for _, w := range c.instants[obj] {
+	for _, w := range few(c.instants[obj]) {
 		if why, pos = c.mayBeAhead(w.value, depth-1); why != "" {
 			return why, pos
 		}
 	}
-	if slices.ContainsFunc(c.instants[obj], func(w write) bool { return unlessNow(w.value) == nil }) {
+	if slices.ContainsFunc(few(c.instants[obj]), func(w write) bool { return unlessNow(w.value) == nil }) {
 		return "", token.NoPos
 	}
-	for _, fn := range c.funcs {
-		if at, ok := c.ordersInstant(fn, []term{c.shapeOf(instant)}, 0).(*ssa.Call); ok {
-			if name, args := timeCall(at); (name == "Before" || name == "After") && (unlessNow(args[0]) == nil || unlessNow(args[1]) == nil) {
-				return funcName(fn) + " tests whether it is", at.Pos()
-			}
-		}
+	if at := c.testedAgainstNow(instant); at != nil {
+		return funcName(at.Parent()) + " tests whether it is", at.Pos()
 	}
 	return "", token.NoPos
 }

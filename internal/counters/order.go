@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"iter"
 	"math"
 	"slices"
 
@@ -136,19 +135,6 @@ func (c *checker) isEarlier(now, last ssa.Value) bool {
 	return !a.kept && !a.offset && b.kept && !b.offset && (a.only(timed) && b.only(timed) || a.counter != nil && a.counter == b.counter && !b.mixed)
 }
 
-// operations yields the binary operations of a function.
-func operations(fn *ssa.Function) iter.Seq[*ssa.BinOp] {
-	return func(yield func(*ssa.BinOp) bool) {
-		for _, block := range fn.Blocks {
-			for _, instr := range block.Instrs {
-				if b, ok := instr.(*ssa.BinOp); ok && !yield(b) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // minds reports whether a plain comparison is there because of the wrap: to
 // detect an overflow or a lap, or as one case of a modular comparison.
 func (p *Package) minds(test *ssa.BinOp) bool {
@@ -164,7 +150,7 @@ func (p *Package) minds(test *ssa.BinOp) bool {
 	near := func(block *ssa.BasicBlock) bool {
 		return block.Dominates(test.Block()) || test.Block().Dominates(block)
 	}
-	for b := range operations(test.Parent()) {
+	for b := range p.operationsNear(test) {
 		v, k, ok := withConst(b)
 		if k0, leading := number(b.X); leading {
 			v, k, ok = b.Y, k0, true
@@ -237,7 +223,7 @@ func (p *Package) isIntervalCase(test *ssa.BinOp) bool {
 		ends := []term{p.termOf(split.X, nil), p.termOf(split.Y, nil)}
 		// within[x] has a bit for each end that x is compared with in each branch.
 		within := map[term]int{}
-		for other := range operations(test.Parent()) {
+		for other := range p.operationsNear(test) {
 			branch := slices.IndexFunc(split.Block().Succs, func(b *ssa.BasicBlock) bool { return b.Dominates(other.Block()) })
 			if branch < 0 || !isOrdering(other.Op) {
 				continue

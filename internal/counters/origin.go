@@ -346,7 +346,7 @@ func (t *tracer) traceCall(call *ssa.Call, i int, r route) {
 		} else {
 			r.frame = &frame{fn, call.Call.Args, r.frame}
 		}
-		for _, result := range returned(fn, i) {
+		for _, result := range t.returned(fn, i) {
 			t.trace(result, r)
 		}
 	} else if s := t.resultSummary(&call.Call, i); s != nil {
@@ -405,15 +405,18 @@ func (t *tracer) tracePlace(pl *place, r route) {
 	case len(pl.writes) == 0 && t.filledWith(pl) == 0:
 		t.found(given, r)
 	}
-	for _, w := range pl.writes {
+	for _, w := range few(pl.writes) {
 		if t.steps > traceBudget {
 			t.found(computed, r)
 			return
 		}
 		if w.kind == copies {
 			t.trace(w.value, r)
-		} else {
-			t.found([]source{advances: counted, cycles: cycled, lowers: lowered}[w.kind], r)
+		}
+	}
+	for kind, from := range []source{advances: counted, cycles: cycled, lowers: lowered} {
+		if from != 0 && pl.first[kind] != nil {
+			t.found(from, r)
 		}
 	}
 }
@@ -445,7 +448,7 @@ func (p *Package) filledWith(pl *place) source {
 		b := binary(w.value, token.SUB)
 		return w.kind == copies && b != nil && p.placeOf(b.X) == pl
 	}
-	if from == 0 && pl.obj.Pkg() == p.pkg && !slices.ContainsFunc(pl.writes, func(w write) bool { return !derived(w) }) && hasJSONTag(pl.owner, pl.obj) {
+	if from == 0 && pl.obj.Pkg() == p.pkg && !slices.ContainsFunc(few(pl.writes), func(w write) bool { return !derived(w) }) && hasJSONTag(pl.owner, pl.obj) {
 		return parsed
 	}
 	return from

@@ -26,6 +26,12 @@ type place struct {
 	keys     *place // a map's keys
 	endless  bool   // a local variable that an endless loop advances
 	bounded  bool   // the code checks it against a limit, or indexes with it
+
+	// What the writes add up to.
+	first      [lowers + 1]*write
+	reset      *write // the first that sets it back to zero once it is in use
+	reassigned bool   // something other than an advance changes it once it is made
+	bitwise    bool   // it also holds flags or a hash
 }
 
 // A write gives a place a value.
@@ -46,13 +52,29 @@ const (
 	lowers             // x -= n
 )
 
-func (pl *place) has(kind writeKind) *write {
-	for i, w := range pl.writes {
-		if w.kind == kind {
-			return &pl.writes[i]
-		}
+func (pl *place) add(w write) {
+	pl.writes = append(pl.writes, w)
+	if pl.first[w.kind] == nil {
+		pl.first[w.kind] = &w
 	}
-	return nil
+	k, constant := number(w.value)
+	if pl.reset == nil && w.kind == copies && !w.fresh && constant && k == 0 {
+		pl.reset = &w
+	}
+	pl.reassigned = pl.reassigned || w.kind != advances && (w.kind != copies || !w.fresh && !isEmptyContainer(w.value) && k < pl.width.steps()/2)
+	b, computed := w.value.(*ssa.BinOp)
+	pl.bitwise = pl.bitwise || computed && (b.Op == token.XOR || b.Op == token.OR && isConst(b.Y))
+}
+
+// has returns the first write of the kind, or nil.
+func (pl *place) has(kind writeKind) *write { return pl.first[kind] }
+
+func isEmptyContainer(v ssa.Value) bool {
+	switch v.(type) {
+	case *ssa.MakeMap, *ssa.MakeSlice:
+		return true
+	}
+	return false
 }
 
 // name is how people call the place, such as "Link.lastSent".

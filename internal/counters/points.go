@@ -84,10 +84,7 @@ func (p *Package) pointOf(v ssa.Value) *point {
 // holdsBits reports whether v is read from a place that is also used for flags or a hash.
 func (p *Package) holdsBits(v ssa.Value) bool {
 	pl := p.placeOf(v)
-	return pl != nil && pl.declared.Class == "" && slices.ContainsFunc(pl.writes, func(w write) bool {
-		b, ok := w.value.(*ssa.BinOp)
-		return ok && (b.Op == token.XOR || b.Op == token.OR && isConst(b.Y))
-	})
+	return pl != nil && pl.declared.Class == "" && pl.bitwise
 }
 
 // bothPoints returns nil unless x and y are two readings of something that wraps.
@@ -128,7 +125,7 @@ func (p *Package) keepsWide(v ssa.Value, reading *point) bool {
 		return false
 	}
 	return slices.ContainsFunc(append(p.originOfPlace(pl).through, pl), func(from *place) bool {
-		return slices.ContainsFunc(from.writes[:min(len(from.writes), traceBudget)], func(w write) bool {
+		return slices.ContainsFunc(few(from.writes), func(w write) bool {
 			return w.kind == copies && p.pointOf(w.value) != nil && p.pointOf(w.value).evidence == reading.evidence
 		})
 	})
@@ -161,7 +158,7 @@ func (p *Package) tickOf(pl *place) (tick float64) {
 	if pl.summary != nil {
 		return pl.summary.Tick
 	}
-	for _, w := range pl.writes {
+	for _, w := range few(pl.writes) {
 		if w.kind != advances {
 			continue
 		}

@@ -20,8 +20,8 @@ type condition struct {
 
 // conditionsAt lists the outcomes of the branches that every path to the block takes.
 func conditionsAt(block *ssa.BasicBlock) (known []condition) {
-	const nearest = 64
-	for ; block != nil && len(known) < nearest; block = block.Idom() {
+	const nearest, farthest = 64, 512
+	for steps := 0; block != nil && len(known) < nearest && steps < farthest; block, steps = block.Idom(), steps+1 {
 		if len(block.Preds) == 1 {
 			known = append(known, branch(block.Preds[0], block)...)
 		}
@@ -90,12 +90,8 @@ func (pr *prover) provesFrom(stack []ssa.Instruction, goal func(*frame) sum) boo
 // factsAt adds what is known in the block, and where its closure was made.
 func (pr *prover) factsAt(facts []sum, block *ssa.BasicBlock, f *frame) []sum {
 	facts = pr.factsFrom(facts, conditionsAt(block), f, callDepth)
-	if fn := block.Parent(); fn.Parent() != nil {
-		for _, user := range users(fn) {
-			if made, ok := user.(*ssa.MakeClosure); ok {
-				return pr.factsAt(facts, made.Block(), nil)
-			}
-		}
+	if made := maker(block.Parent()); made != nil {
+		return pr.factsAt(facts, made.Block(), nil)
 	}
 	return facts
 }
@@ -173,12 +169,12 @@ func (pr *prover) factsOfCall(facts []sum, result ssa.Value, outcome bool, f *fr
 		return facts
 	}
 	var path []condition
-	for _, block := range fn.Blocks {
-		if ret, ok := terminator(block).(*ssa.Return); ok && mayBe(ret.Results[i], outcome) {
+	for _, ret := range pr.bodyOf(fn).returns {
+		if mayBe(ret.Results[i], outcome) {
 			if path != nil {
 				return facts
 			}
-			path = append(conditionsAt(block), condition{ret.Results[i], outcome})
+			path = append(conditionsAt(ret.Block()), condition{ret.Results[i], outcome})
 		}
 	}
 	return pr.factsFrom(facts, path, &frame{fn, call.Call.Args, f}, depth-1)
@@ -270,9 +266,8 @@ func (pr *prover) provesByCases(goal sum, a atom, facts []sum, depth int) bool {
 		return !slices.ContainsFunc(call.Call.Args, func(arg ssa.Value) bool { return !with(arg, a.frame, nil) })
 	}
 	fn := pr.callee(&call.Call)
-	return fn != nil && !slices.ContainsFunc(fn.Blocks, func(block *ssa.BasicBlock) bool {
-		ret, ok := terminator(block).(*ssa.Return)
-		return ok && !with(ret.Results[i], &frame{fn, call.Call.Args, a.frame}, conditionsAt(block))
+	return fn != nil && !slices.ContainsFunc(pr.bodyOf(fn).returns, func(ret *ssa.Return) bool {
+		return !with(ret.Results[i], &frame{fn, call.Call.Args, a.frame}, conditionsAt(ret.Block()))
 	})
 }
 

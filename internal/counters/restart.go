@@ -31,7 +31,7 @@ func (c *checker) judgeRestart(context, at ssa.Instruction, cur, prev ssa.Value)
 		return nil
 	}
 	unsigned := c.width(cur).unsigned()
-	if guard := c.guardedSibling(context.Parent(), cur, prev); unsigned && guard != nil {
+	if guard := c.guardedSibling(context, cur, prev); guard != nil {
 		why := "the code guards " + variableOf(bare(guard.X)).Name() + " of the same two values against that"
 		return restarts(Restart, why).see(guard.Pos(), why)
 	}
@@ -135,12 +135,12 @@ func (c *checker) lonelyReset(o origin, context ssa.Instruction, cur, prev ssa.V
 			continue
 		}
 		var reset ssa.Instruction
-		if w := resetOf(pl); w != nil {
+		if w := pl.reset; w != nil {
 			reset = w.at
 		} else if saved[0].obj != nil && !types.Identical(saved[0].owner, pl.owner) {
 			reset = c.replacement(cur)
 		}
-		if reset != nil && reset.Parent() != context.Parent() && !c.alsoWrites(reset.Parent(), saved[0], context.Parent()) {
+		if reset != nil && reset.Parent() != context.Parent() && !c.alsoWrites(reset, saved[0], context.Parent()) {
 			return pl, reset
 		}
 	}
@@ -150,7 +150,7 @@ func (c *checker) lonelyReset(o origin, context ssa.Instruction, cur, prev ssa.V
 // replacement returns a store of a new object to the field that v is read through, or nil.
 func (c *checker) replacement(v ssa.Value) ssa.Instruction {
 	if holder, _ := holderOf(v); holder != nil && variableOf(holder) != nil {
-		for _, store := range c.storesTo(variableOf(holder)) {
+		for _, store := range few(c.storesTo(variableOf(holder))) {
 			if _, isNew := store.Val.(*ssa.Alloc); isNew && !isFresh(store.Addr, store.Parent()) && !c.isLazy(store) {
 				return store
 			}
@@ -167,30 +167,28 @@ func (c *checker) isLazy(store *ssa.Store) bool {
 	})
 }
 
-// alsoWrites reports whether the place is written by fn, or by a function next to it other than reader.
-func (c *checker) alsoWrites(fn *ssa.Function, pl *place, reader *ssa.Function) bool {
+// alsoWrites reports whether the place is written by at's function, or by one next to it other than reader.
+func (c *checker) alsoWrites(at ssa.Instruction, pl *place, reader *ssa.Function) bool {
+	fn := at.Parent()
 	calls := func(from, to *ssa.Function) bool {
-		return slices.ContainsFunc(c.callers[to], func(call ssa.CallInstruction) bool { return call.Parent() == from })
+		return slices.ContainsFunc(few(c.callers[to]), func(call ssa.CallInstruction) bool { return call.Parent() == from })
 	}
-	return replacesStruct(fn) || slices.ContainsFunc(pl.writes, func(w write) bool {
+	return c.replacesStruct(at) || slices.ContainsFunc(few(pl.writes), func(w write) bool {
 		other := w.at.Parent()
 		return other == fn || calls(fn, other) || calls(other, fn) ||
-			other != reader && slices.ContainsFunc(c.callers[other], func(call ssa.CallInstruction) bool { return calls(call.Parent(), fn) })
+			other != reader && slices.ContainsFunc(few(c.callers[other]), func(call ssa.CallInstruction) bool { return calls(call.Parent(), fn) })
 	})
 }
 
-// replacesStruct reports whether fn overwrites a whole struct, which may hold the saved copy.
-func replacesStruct(fn *ssa.Function) bool {
-	for _, block := range fn.Blocks {
-		for _, instr := range block.Instrs {
-			if store, ok := instr.(*ssa.Store); ok && !isFresh(store.Addr, fn) && !isTime(store.Val.Type()) {
-				if _, whole := store.Val.Type().Underlying().(*types.Struct); whole {
-					return true
-				}
-			}
+// replacesStruct reports whether at's function overwrites a whole struct, which may hold the saved copy.
+func (c *checker) replacesStruct(at ssa.Instruction) bool {
+	return slices.ContainsFunc(c.near(at), func(instr ssa.Instruction) bool {
+		store, ok := instr.(*ssa.Store)
+		if ok = ok && !isFresh(store.Addr, at.Parent()) && !isTime(store.Val.Type()); ok {
+			_, ok = store.Val.Type().Underlying().(*types.Struct)
 		}
-	}
-	return false
+		return ok
+	})
 }
 
 // feedsRate reports whether v becomes a float, is divided, or is added to a total.
@@ -251,7 +249,7 @@ func holderOf(v ssa.Value) (holder ssa.Value, which any) {
 func (p *Package) isPrevious(at ssa.Instruction, cur, prev ssa.Value, depth int) bool {
 	if pl := p.placeOf(bare(prev)); pl != nil && pl != p.placeOf(bare(cur)) {
 		shape := p.shapeOf(cur)
-		if slices.ContainsFunc(pl.writes, func(w write) bool { return w.kind == copies && p.shapeOf(w.value) == shape }) {
+		if slices.ContainsFunc(few(pl.writes), func(w write) bool { return w.kind == copies && p.shapeOf(w.value) == shape }) {
 			return true
 		}
 	}
@@ -271,7 +269,7 @@ func (p *Package) isPrevious(at ssa.Instruction, cur, prev ssa.Value, depth int)
 	if i < 0 || depth == 0 {
 		return false
 	}
-	return slices.ContainsFunc(p.callers[fn], func(call ssa.CallInstruction) bool {
+	return slices.ContainsFunc(few(p.callers[fn]), func(call ssa.CallInstruction) bool {
 		if args := call.Common().Args; j >= 0 {
 			return p.isPrevious(call, args[i], args[j], depth-1)
 		}
@@ -306,47 +304,58 @@ func (p *Package) savedInto(fn *ssa.Function, cur, prev ssa.Value) ssa.Instructi
 	if value == target { // the same field of two values
 		return nil
 	}
-	for _, block := range fn.Blocks {
-		for _, instr := range block.Instrs {
-			switch instr := instr.(type) {
-			case *ssa.Store:
-				if p.shapeOf(instr.Val) == value && p.shapeOf(instr.Addr) == target {
-					return instr
-				}
-			case *ssa.MapUpdate:
-				if p.shapeOf(instr.Value) == value && p.intern(termKey{op: token.LBRACK, x: p.shapeOf(instr.Map), y: p.shapeOf(instr.Key)}) == target {
-					return instr
-				}
-			case *ssa.Call:
-				if verb, operand := atomicOp(&instr.Call); (verb == "Store" || verb == "Swap") && p.shapeOf(operand) == value && (p.shapeOf(instr.Call.Args[0]) == target || instr == bare(prev)) {
-					return instr
-				}
+	return p.savesOf(fn)[[2]term{value, target}]
+}
+
+// savesOf maps the shapes of a value and of where it goes to the first such write by fn or its closures.
+func (p *Package) savesOf(fn *ssa.Function) map[[2]term]ssa.Instruction {
+	b := p.bodyOf(fn)
+	if b.saves == nil {
+		b.saves = map[[2]term]ssa.Instruction{}
+		p.addSaves(b.saves, fn)
+	}
+	return b.saves
+}
+
+func (p *Package) addSaves(saves map[[2]term]ssa.Instruction, fn *ssa.Function) {
+	for instr := range instructions(fn) {
+		add := func(value ssa.Value, target term) {
+			if key := [2]term{p.shapeOf(value), target}; saves[key] == nil {
+				saves[key] = instr
+			}
+		}
+		switch instr := instr.(type) {
+		case *ssa.Store:
+			add(instr.Val, p.shapeOf(instr.Addr))
+		case *ssa.MapUpdate:
+			add(instr.Value, p.intern(termKey{op: token.LBRACK, x: p.shapeOf(instr.Map), y: p.shapeOf(instr.Key)}))
+		case *ssa.Call:
+			if verb, operand := atomicOp(&instr.Call); verb == "Store" || verb == "Swap" {
+				add(operand, p.shapeOf(instr.Call.Args[0]))
+				add(operand, p.shapeOf(instr)) // what Swap returns
 			}
 		}
 	}
 	for _, closure := range fn.AnonFuncs {
-		if instr := p.savedInto(closure, cur, prev); instr != nil {
-			return instr
-		}
+		p.addSaves(saves, closure)
 	}
-	return nil
 }
 
 // guardedSibling returns a guarded subtraction of another field of the same two values, or nil.
-func (p *Package) guardedSibling(fn *ssa.Function, cur, prev ssa.Value) *ssa.BinOp {
+func (p *Package) guardedSibling(at ssa.Instruction, cur, prev ssa.Value) *ssa.BinOp {
 	a, which := holderOf(cur)
 	b, other := holderOf(prev)
-	if a == nil || which != other || which == token.LBRACK {
+	if a == nil || which != other || which == token.LBRACK || !p.width(cur).unsigned() {
 		return nil
 	}
-	for sibling := range operations(fn) {
+	for sibling := range p.operationsNear(at) {
 		if sibling.Op != token.SUB || !types.Identical(sibling.Type(), cur.Type()) || variableOf(bare(sibling.X)) == nil {
 			continue
 		}
 		x, field := holderOf(sibling.X)
 		y, same := holderOf(sibling.Y)
 		if x != nil && field == same && field != which && p.termOf(x, nil) == p.termOf(a, nil) && p.termOf(y, nil) == p.termOf(b, nil) &&
-			p.isCompared(fn, sibling.X, sibling.Y) && !p.coversBoth(sibling, cur) {
+			p.isCompared(at.Parent(), sibling.X, sibling.Y) && !p.coversBoth(sibling, cur) {
 			return sibling
 		}
 	}

@@ -91,12 +91,12 @@ func (c *checker) expectsLess(test *ssa.BinOp, op token.Token, b *ssa.BinOp) boo
 
 // isFixed reports whether the value is a setting that nothing changes once its object is made.
 func isFixed(o origin) bool {
-	return isSetting(o) && (len(o.through) == 0 || !slices.ContainsFunc(o.through[0].writes, func(w write) bool { return !w.fresh }))
+	return isSetting(o) && (len(o.through) == 0 || !slices.ContainsFunc(few(o.through[0].writes), func(w write) bool { return !w.fresh }))
 }
 
 // guardsRepeat matches "if a-b > 0 { a -= b }".
 func (c *checker) guardsRepeat(test, b *ssa.BinOp) bool {
-	for other := range operations(b.Parent()) {
+	for other := range c.operationsNear(b) {
 		if other != b && other.Op == token.SUB && slices.Contains(test.Block().Succs, other.Block()) && c.termOf(other, nil) == c.termOf(b, nil) &&
 			!slices.ContainsFunc(users(other), func(user ssa.Instruction) bool { return binary(valueOf(user), token.SUB) != nil }) {
 			return true
@@ -142,7 +142,7 @@ func (p *Package) unsignedDifference(v ssa.Value, far bool, depth int) *ssa.BinO
 		}
 	case *ssa.Call:
 		if fn := p.callee(&v.Call); fn != nil && (far || len(fn.Blocks) == 1) {
-			candidates = returned(fn, 0)
+			candidates = p.returned(fn, 0)
 		}
 	}
 	for _, candidate := range candidates {
@@ -155,11 +155,11 @@ func (p *Package) unsignedDifference(v ssa.Value, far bool, depth int) *ssa.BinO
 
 // justStored returns the value that the load's own block has last stored there, if any.
 func (p *Package) justStored(load *ssa.UnOp) (values []ssa.Value) {
-	for _, instr := range load.Block().Instrs {
+	for _, instr := range p.near(load) {
 		if instr == load {
 			break
 		}
-		if store, ok := instr.(*ssa.Store); ok && p.width(store.Val).Bits != 0 && p.termOf(store.Addr, nil) == p.termOf(load.X, nil) {
+		if store, ok := instr.(*ssa.Store); ok && store.Block() == load.Block() && p.width(store.Val).Bits != 0 && p.termOf(store.Addr, nil) == p.termOf(load.X, nil) {
 			values = []ssa.Value{store.Val}
 		}
 	}
@@ -202,8 +202,7 @@ func (c *checker) isMaximum(call *ssa.CallCommon) bool {
 	if fn == nil || len(fn.Params) != 2 || fn.Signature.Results().Len() != 1 || !slices.Equal(c.passes(fn, 0), []int{0, 1}) {
 		return false
 	}
-	return !slices.ContainsFunc(fn.Blocks, func(block *ssa.BasicBlock) bool {
-		ret, ok := terminator(block).(*ssa.Return)
-		return ok && (!c.atLeast(ret.Results[0], fn.Params[0], ret) || !c.atLeast(ret.Results[0], fn.Params[1], ret))
+	return !slices.ContainsFunc(c.bodyOf(fn).returns, func(ret *ssa.Return) bool {
+		return !c.atLeast(ret.Results[0], fn.Params[0], ret) || !c.atLeast(ret.Results[0], fn.Params[1], ret)
 	})
 }

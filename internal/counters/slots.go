@@ -42,7 +42,7 @@ func (c *checker) checkIndex(rem *ssa.BinOp) {
 		return
 	}
 	kind := Index
-	switch followed := c.hasOtherIndex(rem, o); {
+	switch followed := c.isStorage(element, true) && c.hasOtherIndex(rem, o); {
 	case !c.isStorage(element, followed):
 		c.accept(rem, "skips one turn at the wrap, which is harmless")
 		return
@@ -95,7 +95,7 @@ func (p *Package) constantSize(v ssa.Value) (float64, bool) {
 	}
 	var sizes []float64
 	if obj := variableOf(v.(*ssa.Call).Call.Args[0]); obj != nil {
-		for _, store := range p.storesTo(obj) {
+		for _, store := range few(p.storesTo(obj)) {
 			size := 0.0
 			if slice, ok := store.Val.(*ssa.Slice); ok { // SSA makes an array of a constant size
 				size, _ = arrayLength(slice.X.Type())
@@ -117,11 +117,9 @@ func (p *Package) storesTo(obj *types.Var) []*ssa.Store {
 	if p.stores == nil {
 		p.stores = map[*types.Var][]*ssa.Store{}
 		for _, fn := range p.funcs {
-			for _, block := range fn.Blocks {
-				for _, instr := range block.Instrs {
-					if store, ok := instr.(*ssa.Store); ok && variableOf(store.Addr) != nil {
-						p.stores[variableOf(store.Addr)] = append(p.stores[variableOf(store.Addr)], store)
-					}
+			for instr := range instructions(fn) {
+				if store, ok := instr.(*ssa.Store); ok && variableOf(store.Addr) != nil {
+					p.stores[variableOf(store.Addr)] = append(p.stores[variableOf(store.Addr)], store)
 				}
 			}
 		}
@@ -159,9 +157,16 @@ func (c *checker) hasOtherIndex(rem *ssa.BinOp, own origin) bool {
 		}
 		return 0
 	}
-	slots := slotsOf(rem)
-	return slices.ContainsFunc(c.arithmetic, func(other *ssa.BinOp) bool {
-		if other.Op != token.REM || other == rem || slotsOf(other) != slots {
+	if c.indexers == nil {
+		c.indexers = map[term][]*ssa.BinOp{}
+		for _, other := range c.arithmetic {
+			if other.Op == token.REM {
+				c.indexers[slotsOf(other)] = append(c.indexers[slotsOf(other)], other)
+			}
+		}
+	}
+	return slices.ContainsFunc(few(c.indexers[slotsOf(rem)]), func(other *ssa.BinOp) bool {
+		if other == rem {
 			return false
 		}
 		o := c.originOf(other.X)

@@ -1,6 +1,7 @@
 package counters
 
 import (
+	"cmp"
 	"go/token"
 	"math"
 	"slices"
@@ -57,7 +58,7 @@ func (c *checker) mayRestart(b *ssa.BinOp) bool {
 	if c.hasDeclarations && c.declarationOf(b.X) != nil {
 		return true
 	}
-	return !isWord(b.Type()) && slices.ContainsFunc(c.originOf(b.X).through, func(pl *place) bool { return resetOf(pl) != nil })
+	return !isWord(b.Type()) && slices.ContainsFunc(c.originOf(b.X).through, func(pl *place) bool { return pl.reset != nil })
 }
 
 // isChecked reports whether the code has thought of the difference going below zero, before or after.
@@ -86,36 +87,69 @@ func (p *Package) isTestedAfter(b *ssa.BinOp, v ssa.Value, depth int) bool {
 	})
 }
 
-// A comparison is a test of two numbers, as their difference.
+// A comparison is a test of two numbers, as their difference: a variable part and a constant.
 type comparison struct {
-	sum
-	orders bool
+	atoms term
+	k     float64
+}
+
+// A tally counts the tests that make a comparison.
+type tally struct{ all, ordering int }
+
+// comparisonOf gives the same result for a sum and its opposite.
+func (p *Package) comparisonOf(s sum) (c comparison) {
+	if len(s.atoms) == 0 {
+		return c
+	}
+	atoms := slices.SortedFunc(slices.Values(s.atoms), func(a, b atom) int { return cmp.Compare(a.term, b.term) })
+	sign := math.Copysign(1, atoms[0].times)
+	for _, a := range atoms {
+		c.atoms = p.intern(termKey{op: token.ADD, x: c.atoms, y: a.term, what: sign * a.times})
+	}
+	c.k = math.Round(sign * s.k)
+	return c
 }
 
 // comparisonsIn leaves out "a-b > 0" and its kin, which look at what has already wrapped.
-func (p *Package) comparisonsIn(fn *ssa.Function) []comparison {
-	found, known := p.compared[fn]
-	if known {
-		return found
+func (p *Package) comparisonsIn(fn *ssa.Function) map[comparison]tally {
+	b := p.bodyOf(fn)
+	if b.compared != nil {
+		return b.compared
 	}
-	for test := range operations(fn) {
-		late := isConst(test.X) && p.unsignedDifference(test.Y, false, 1) != nil || isConst(test.Y) && p.unsignedDifference(test.X, false, 1) != nil
-		if isComparison(test.Op) && (p.width(test.X).Bits != 0 || isFloat(test.X)) && !late {
-			found = append(found, comparison{p.difference(test.X, test.Y, nil), isOrdering(test.Op)})
+	b.compared = map[comparison]tally{}
+	for instr := range instructions(fn) {
+		test, ok := instr.(*ssa.BinOp)
+		if !ok || !isComparison(test.Op) || p.width(test.X).Bits == 0 && !isFloat(test.X) ||
+			isConst(test.X) && p.unsignedDifference(test.Y, false, 1) != nil || isConst(test.Y) && p.unsignedDifference(test.X, false, 1) != nil {
+			continue
+		}
+		c := p.comparisonOf(p.difference(test.X, test.Y, nil))
+		count := b.compared[c]
+		if count.all++; isOrdering(test.Op) {
+			count.ordering++
+		}
+		b.compared[c] = count
+	}
+	return b.compared
+}
+
+// testsOf counts the function's comparisons of the sum with -1, 0 or 1.
+func (p *Package) testsOf(fn *ssa.Function, s sum) (total tally) {
+	if c := p.comparisonOf(s); c.atoms != 0 {
+		for _, k := range slices.Compact([]float64{c.k - 1, c.k, c.k + 1}) {
+			count := p.comparisonsIn(fn)[comparison{c.atoms, k}]
+			total = tally{total.all + count.all, total.ordering + count.ordering}
 		}
 	}
-	p.compared[fn] = found
-	return found
+	return total
 }
 
 // isCompared reports whether the function, or one around it, orders x and y anywhere.
 func (p *Package) isCompared(fn *ssa.Function, x, y ssa.Value) bool {
 	d := p.difference(x, y, nil)
 	for ; fn != nil; fn = fn.Parent() {
-		for _, test := range p.comparisonsIn(fn) {
-			if test.parallel(d) && (test.orders || len(d.atoms) == 1) && math.Abs(test.k*test.times(d.atoms[0].term)/d.atoms[0].times-d.k) <= 1 {
-				return true
-			}
+		if tests := p.testsOf(fn, d); tests.ordering > 0 || tests.all > 0 && len(d.atoms) == 1 {
+			return true
 		}
 	}
 	return false

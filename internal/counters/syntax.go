@@ -1,64 +1,58 @@
 package counters
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 )
 
 // A syntax is the source of an instruction. SSA folds constants and forgets names.
 type syntax struct {
-	node   ast.Node // nil if the instruction has no source of its own
-	parent ast.Node
-	x, y   ast.Expr // its first and last operand, where it has them
+	node ast.Node // nil if the instruction has no source of its own
+	x, y ast.Expr // its first and last operand, where it has them
 }
 
-func (p *Package) syntaxOf(instr ssa.Instruction) (s syntax) {
+func (p *Package) syntaxOf(instr ssa.Instruction) syntax {
 	pos := instr.Pos()
 	if call, ok := instr.(ssa.CallInstruction); ok {
 		pos = call.Common().Pos()
 	}
-	_, isOperation := instr.(*ssa.BinOp)
-	root := instr.Parent().Syntax()
+	root := outermost(instr.Parent()).Syntax()
 	for i := 0; root == nil && i < len(p.files); i++ {
 		if p.files[i].FileStart <= pos && pos < p.files[i].FileEnd {
 			root = p.files[i]
 		}
 	}
-	if root == nil || !pos.IsValid() {
-		return s
+	if root != nil && p.sources[root] == nil {
+		p.sources[root] = operationsIn(root)
 	}
-	ast.PreorderStack(root, nil, func(node ast.Node, stack []ast.Node) bool {
-		if pos < node.Pos() || node.End() <= pos {
-			return false
-		}
-		found := syntax{node: node}
+	return p.sources[root][pos]
+}
+
+// operationsIn maps the positions that SSA gives operations and calls to their source.
+func operationsIn(root ast.Node) map[token.Pos]syntax {
+	found := map[token.Pos]syntax{}
+	for node := range ast.Preorder(root) {
 		switch node := node.(type) {
 		case *ast.BinaryExpr:
-			if node.OpPos == pos {
-				found.x, found.y = node.X, node.Y
-			}
+			found[node.OpPos] = syntax{node, node.X, node.Y}
 		case *ast.AssignStmt:
-			if isOperation && node.Pos() == pos && node.Tok != token.ASSIGN && node.Tok != token.DEFINE {
-				found.x, found.y = node.Lhs[0], node.Rhs[0]
+			if node.Tok != token.ASSIGN && node.Tok != token.DEFINE {
+				found[node.Pos()] = syntax{node, node.Lhs[0], node.Rhs[0]}
 			}
 		case *ast.IncDecStmt:
-			if isOperation && node.Pos() == pos {
-				found.x, found.y = node.X, &ast.BasicLit{Kind: token.INT, Value: "1"}
-			}
+			found[node.Pos()] = syntax{node, node.X, &ast.BasicLit{Kind: token.INT, Value: "1"}}
 		case *ast.CallExpr:
-			if node.Lparen == pos && len(node.Args) > 0 {
-				found.x, found.y = node.Args[0], node.Args[len(node.Args)-1]
+			if len(node.Args) > 0 {
+				found[node.Lparen] = syntax{node, node.Args[0], node.Args[len(node.Args)-1]}
 			}
 		}
-		if found.x != nil {
-			found.parent, s = stack[len(stack)-1], found
-		}
-		return true
-	})
-	return s
+	}
+	return found
 }
 
 // text returns the instruction as an expression.
@@ -111,10 +105,9 @@ func (p *Package) canRewrite(s syntax) bool {
 		}
 	}
 	for _, file := range p.files {
-		for _, comment := range file.Comments {
-			if s.node.Pos() < comment.Pos() && comment.End() < s.node.End() {
-				return false
-			}
+		i, _ := slices.BinarySearchFunc(file.Comments, s.node.Pos(), func(c *ast.CommentGroup, pos token.Pos) int { return cmp.Compare(c.Pos(), pos) })
+		if i < len(file.Comments) && file.Comments[i].End() < s.node.End() {
+			return false
 		}
 	}
 	return true

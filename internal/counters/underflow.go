@@ -69,9 +69,9 @@ func (c *checker) freeSetter(b *ssa.BinOp) ssa.Instruction {
 		used.has(advances) == nil || !isSetting(c.originOf(b.X)) {
 		return nil
 	}
-	for _, w := range limit.writes {
+	for _, w := range few(limit.writes) {
 		fn := w.at.Parent()
-		if _, given := bare(w.value).(*ssa.Parameter); given && !w.fresh && isExported(fn) && len(c.comparisonsIn(fn)) == 0 && !c.alsoWrites(fn, used, b.Parent()) {
+		if _, given := bare(w.value).(*ssa.Parameter); given && !w.fresh && isExported(fn) && len(c.comparisonsIn(fn)) == 0 && !c.alsoWrites(w.at, used, b.Parent()) {
 			return w.at
 		}
 	}
@@ -134,14 +134,14 @@ func (c *checker) takesAnyLength(b *ssa.BinOp) bool {
 	if !isBuiltin(bare(b.X), "len") || !isExported(b.Parent()) {
 		return false
 	}
-	for test := range operations(b.Parent()) {
+	for test := range c.operationsNear(b) {
 		if isComparison(test.Op) && c.termOf(test.X, nil) == c.termOf(b.X, nil) {
 			return false
 		}
 	}
 	of := bare(b.X).(*ssa.Call).Call.Args[0]
 	if obj := variableOf(of); obj != nil {
-		stores := c.storesTo(obj)
+		stores := few(c.storesTo(obj))
 		return !slices.ContainsFunc(stores, func(store *ssa.Store) bool {
 			return store.Parent() == b.Parent() || isFresh(store.Addr, store.Parent())
 		})
@@ -186,9 +186,15 @@ func (c *checker) partialGuard(b *ssa.BinOp) ssa.Value {
 // isSecondTaking matches "balance -= amount; balance -= fee", where the fact is balance >= amount.
 func (c *checker) isSecondTaking(b *ssa.BinOp, fact sum) bool {
 	load, ok := b.X.(ssa.Instruction)
-	for i := 0; ok && load.Block() == b.Block() && b.Block().Instrs[i] != load; i++ {
-		first := binary(valueOf(b.Block().Instrs[i]), token.SUB)
-		if first != nil && first != b.X && slices.ContainsFunc(users(first), isStore) && slices.ContainsFunc(users(b), isStore) &&
+	if !ok || load.Block() != b.Block() {
+		return false
+	}
+	for _, instr := range c.near(load) {
+		if instr == load {
+			break
+		}
+		first := binary(valueOf(instr), token.SUB)
+		if first != nil && first.Block() == b.Block() && first != b.X && slices.ContainsFunc(users(first), isStore) && slices.ContainsFunc(users(b), isStore) &&
 			c.termOf(first.X, nil) == c.termOf(b.X, nil) && c.sumOf(first, nil).parallel(fact) {
 			return true
 		}
@@ -198,7 +204,7 @@ func (c *checker) isSecondTaking(b *ssa.BinOp, fact sum) bool {
 
 // isRestCompared reports whether another test of the function bounds the part that a guard leaves out.
 func (c *checker) isRestCompared(b *ssa.BinOp, rest sum) bool {
-	for test := range operations(b.Parent()) {
+	for test := range c.operationsNear(b) {
 		if isOrdering(test.Op) && c.width(test.X).Bits != 0 && !isConst(test.X) && !isConst(test.Y) {
 			if d := c.difference(test.X, test.Y, nil); len(d.atoms) > 2 && slices.ContainsFunc(rest.atoms, func(a atom) bool { return d.times(a.term) != 0 }) {
 				return true
@@ -208,39 +214,52 @@ func (c *checker) isRestCompared(b *ssa.BinOp, rest sum) bool {
 	return false
 }
 
-// shapesOn lists the forms that v has on its way from input.
-func (c *checker) shapesOn(o origin, v ssa.Value) []term {
+// A testOf is a comparison, and the side of it that is of interest.
+type testOf struct {
+	test *ssa.BinOp
+	side ssa.Value
+}
+
+// testsOnWay lists the package's tests of the forms that v has on its way from input.
+func (c *checker) testsOnWay(o origin, v ssa.Value) (tests []testOf) {
+	if c.tested == nil {
+		c.tested = map[term][]testOf{}
+		for _, test := range c.tests {
+			for _, side := range []ssa.Value{test.X, test.Y} {
+				if !isConst(side) && c.width(side).Bits != 0 && !isRangeOverInt(test) {
+					shape := c.shapeOf(withoutOffset(bare(side)))
+					c.tested[shape] = append(c.tested[shape], testOf{test, side})
+				}
+			}
+		}
+	}
 	shapes := []term{c.shapeOf(v)}
 	for _, step := range o.inputs {
-		shapes = append(shapes, c.shapeOf(step))
+		if !slices.Contains(shapes, c.shapeOf(step)) {
+			shapes = append(shapes, c.shapeOf(step))
+		}
 	}
-	return shapes
+	for _, shape := range shapes {
+		tests = append(tests, few(c.tested[shape])...)
+	}
+	return tests
 }
 
 // isValidated reports whether a function on the value's way from input tests it.
 // With a constant floor, the test must be one that can refuse less than that.
 func (c *checker) isValidated(o origin, v, floor ssa.Value) bool {
-	shapes := c.shapesOn(o, v)
 	k, constant := number(floor)
-	return slices.ContainsFunc(c.tests, func(test *ssa.BinOp) bool {
-		for _, side := range []ssa.Value{test.X, test.Y} {
-			if isConst(side) || c.width(side).Bits == 0 || isRangeOverInt(test) || !slices.Contains(shapes, c.shapeOf(withoutOffset(bare(side)))) {
-				continue
-			}
-			op, other := facing(test, side)
-			limit, fixed := number(other)
-			switch {
-			case floor == nil:
-				return isOrdering(op)
-			case !constant:
-				return !fixed && !isBuiltin(bare(other), "len")
-			case fixed && (math.Abs(limit-k) <= 1 || limit > k && op != token.GTR && op != token.GEQ && op != token.LEQ):
-				return true
-			case !fixed && op == token.LSS && !isBuiltin(bare(other), "len") && test.X == side:
-				return true
-			}
+	return slices.ContainsFunc(c.testsOnWay(o, v), func(t testOf) bool {
+		op, other := facing(t.test, t.side)
+		switch limit, fixed := number(other); {
+		case floor == nil:
+			return isOrdering(op)
+		case !constant:
+			return !fixed && !isBuiltin(bare(other), "len")
+		case fixed:
+			return math.Abs(limit-k) <= 1 || limit > k && op != token.GTR && op != token.GEQ && op != token.LEQ
 		}
-		return false
+		return op == token.LSS && !isBuiltin(bare(other), "len") && t.test.X == t.side
 	})
 }
 

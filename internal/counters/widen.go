@@ -53,7 +53,7 @@ func (c *checker) narrowForm(at ssa.Instruction, pt *point) (form string, certai
 
 // unwraps reports whether the code makes up for the lap that a wide difference may lack.
 func (p *Package) unwraps(difference *ssa.BinOp, w width) bool {
-	for b := range operations(difference.Parent()) {
+	for b := range p.operationsNear(difference) {
 		for _, side := range []ssa.Value{b.X, b.Y} {
 			if k, _ := number(side); (b.Op == token.ADD || b.Op == token.SUB) && (math.Abs(k) == w.lap() || math.Abs(k) == w.lap()-1) {
 				return true
