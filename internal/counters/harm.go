@@ -73,6 +73,8 @@ func (p *Package) harmOfOperation(b *ssa.BinOp, v ssa.Value, depth int) (h harm,
 		return harm{}, p.width(b).Signed && feedsTest(b)
 	case !isOrdering(b.Op):
 		return harm{}, false
+	case b.Block().Comment == "for.loop" && slices.ContainsFunc(b.Block().Succs, continuesCondition): // the loop has another end
+		return harm{}, true
 	case b.Block().Comment == "for.loop" && (isInduction(bare(other)) || isLoopVariable(v) && isNumber(other, 0)), isRangeOverInt(b):
 		return loops, false
 	case isConst(other):
@@ -82,6 +84,8 @@ func (p *Package) harmOfOperation(b *ssa.BinOp, v ssa.Value, depth int) (h harm,
 	}
 	return misorders, false
 }
+
+func continuesCondition(block *ssa.BasicBlock) bool { return block.Comment == "cond.true" }
 
 func isLoopVariable(v ssa.Value) bool {
 	phi, ok := v.(*ssa.Phi)

@@ -159,7 +159,7 @@ func (p *Package) minds(test *ssa.BinOp) bool {
 		case b.Op == token.SUB && near(b.Block()) && p.isModular(b) && p.sumOf(b, nil).parallel(d):
 			return true
 		case !ok || math.Abs(k) < lap/8:
-		case isOrdering(b.Op):
+		case isOrdering(b.Op), b.Op == token.AND && math.Mod(k, 2) == 0:
 			if s := p.sumOf(v, nil); s.parallel(d) || s.parallel(x) || s.parallel(y) {
 				return true
 			}
@@ -167,7 +167,7 @@ func (p *Package) minds(test *ssa.BinOp) bool {
 			return true
 		}
 	}
-	return p.followsHelper(test, d) || p.countsLaps(test) || p.isIntervalCase(test)
+	return p.followsHelper(test, d) || p.consultsHelper(test, d, lap) || p.countsLaps(test) || p.isIntervalCase(test)
 }
 
 // followsHelper reports whether a modular helper has already ordered the pair, so that the test can only tell the lap.
@@ -181,6 +181,30 @@ func (p *Package) followsHelper(test *ssa.BinOp, d sum) bool {
 		return ok && slices.ContainsFunc(p.pairsOf(&call.Call), func(pr pair) bool {
 			return pr.Use == modular && p.difference(call.Call.Args[pr.X], call.Call.Args[pr.Y], nil).parallel(d)
 		})
+	})
+}
+
+// consultsHelper reports whether the test leads straight to a helper that looks at the top of the pair's range.
+func (p *Package) consultsHelper(test *ssa.BinOp, d sum, lap float64) bool {
+	return slices.ContainsFunc(test.Block().Succs, func(next *ssa.BasicBlock) bool {
+		choice, ok := terminator(next).(*ssa.If)
+		if !ok {
+			return false
+		}
+		call, _ := choice.Cond.(*ssa.Call)
+		if call == nil || p.callee(&call.Call) == nil || len(call.Call.Args) < 2 {
+			return false
+		}
+		args := call.Call.Args[len(call.Call.Args)-2:]
+		if !p.difference(args[0], args[1], nil).parallel(d) {
+			return false
+		}
+		for b := range p.operationsNear(p.callee(&call.Call).Blocks[0].Instrs[0]) {
+			if k, _ := number(b.Y); k >= lap/32 {
+				return true
+			}
+		}
+		return false
 	})
 }
 

@@ -405,6 +405,11 @@ func (t *tracer) tracePlace(pl *place, r route) {
 	case len(pl.writes) == 0 && t.filledWith(pl) == 0:
 		t.found(given, r)
 	}
+	for kind, from := range []source{advances: counted, cycles: cycled, lowers: lowered} {
+		if from != 0 && pl.first[kind] != nil {
+			t.found(from, r)
+		}
+	}
 	for _, w := range few(pl.writes) {
 		if t.steps > traceBudget {
 			t.found(computed, r)
@@ -412,11 +417,6 @@ func (t *tracer) tracePlace(pl *place, r route) {
 		}
 		if w.kind == copies {
 			t.trace(w.value, r)
-		}
-	}
-	for kind, from := range []source{advances: counted, cycles: cycled, lowers: lowered} {
-		if from != 0 && pl.first[kind] != nil {
-			t.found(from, r)
 		}
 	}
 }

@@ -38,6 +38,8 @@ func (c *checker) judgeUnderflow(b *ssa.BinOp) *fault {
 	switch guard := c.guardedElsewhere(b); {
 	case ox.only(input) && c.isValidated(ox, b.X, b.Y):
 		return nil
+	case oy.from&lowered != 0 && slices.Contains(oy.through, c.placeOf(bare(b.X))): // size - left, where left counts down from size
+		return nil
 	case h.consumes && ox.only(input) && !ox.offset && !c.areNeighbours(b):
 		return wraps(Underflow, x+" comes from input", h)
 	case h.consumes && oy.only(input) && (isConst(b.X) || ox.only(length)) && !c.isValidated(oy, b.Y, nil):

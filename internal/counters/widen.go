@@ -87,6 +87,9 @@ func (c *checker) judgeRegister(b *ssa.BinOp) *fault {
 		!c.isPrevious(b, b.X, b.Y, callDepth) || c.unwraps(b, width{Bits: o.bits}) {
 		return nil
 	}
+	if saved := c.placeOf(bare(b.Y)); saved != nil && saved.reset != nil {
+		return nil // it starts over before it wraps
+	}
 	x, y := c.operandsOf(b)
 	f := faultf(Widened, "subtracts two %d-bit readings in %d bits, so it is close to 2^%[2]d once the reading wraps, after %[3]s; subtract at their own width: uint%[1]d(%[4]s) - uint%[1]d(%[5]s)",
 		o.bits, c.width(b).Bits, lasts(width{Bits: o.bits}.lap(), 0), x, y)

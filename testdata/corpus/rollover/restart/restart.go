@@ -222,3 +222,14 @@ func (p *Player) Seconds(page []byte) float64 {
 	p.position = position
 	return played
 }
+
+type Cluster struct{ last uint32 }
+
+func (c *Cluster) Begin() { c.last = 0 }
+
+func (c *Cluster) Step(b []byte) uint32 {
+	offset := uint32(binary.BigEndian.Uint16(b))
+	step := offset - c.last
+	c.last = offset
+	return step
+}

@@ -200,3 +200,19 @@ func (a *Assembler) Start(b []byte) {
 
 func (a *Assembler) Stale() bool  { return int64(a.next) < a.floor } // want `wrong order`
 func (a *Assembler) Skip() uint16 { return (a.next + 2) % 0xFFFF }   // want `wraps at 2\^16-1`
+
+func straddle(low, high uint16) bool { return low < 0x1000 && high > 0xF000 }
+
+func (w *Window) Later(p packet) bool {
+	if p.seq > w.highest {
+		if straddle(w.highest, p.seq) {
+			return false
+		}
+		return true
+	}
+	return straddle(p.seq, w.highest)
+}
+
+func (w *Window) SameHalf(p packet) bool {
+	return p.seq&0x8000 == w.next&0x8000 && p.seq > w.next
+}

@@ -241,3 +241,18 @@ func Chunk(b []byte) []byte {
 	}
 	return b[4 : 4+size]
 }
+
+type Message struct {
+	size, left uint32
+	data       []byte
+}
+
+func (m *Message) Begin(b []byte) { m.size = binary.BigEndian.Uint32(b); m.left = m.size }
+func (m *Message) Add(b []byte)   { m.left -= uint32(copy(m.data[m.size-m.left:], b)) }
+
+func Records(b []byte) {
+	size := binary.BigEndian.Uint16(b) - 16
+	for i := 0; i < int(size) && len(b) > 0; i++ {
+		b = b[1:]
+	}
+}
