@@ -101,6 +101,18 @@ func (p *Package) inLoop(block *ssa.BasicBlock) bool {
 	return b.looped[block]
 }
 
+// exits lists, in no order, the branches that can leave the header's loop.
+func exits(header *ssa.BasicBlock) (leaving []*ssa.If) {
+	inside := map[*ssa.BasicBlock]bool{}
+	addLoop(inside, header)
+	for block := range inside {
+		if choice, ok := terminator(block).(*ssa.If); ok && inside[block.Succs[0]] != inside[block.Succs[1]] {
+			leaving = append(leaving, choice)
+		}
+	}
+	return leaving
+}
+
 // addLoop adds the blocks of the header's loop to the set.
 func addLoop(set map[*ssa.BasicBlock]bool, header *ssa.BasicBlock) {
 	set[header] = true

@@ -28,7 +28,7 @@ func (c *checker) checkCorrection(b *ssa.BinOp) {
 	}
 	s := c.sumOf(b, nil)
 	test := c.wrapTest(b, s, bits)
-	if test == nil {
+	if test == nil || binary(s.atoms[0].value, token.REM) != nil { // a remainder has a lap of its own
 		return
 	}
 	f := faultf(Correction, "makes up for a wrap with 2^%d-1, but a lap has 2^%[1]d steps, so each wrap is off by one; use 2^%[1]d", bits)

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -24,7 +25,7 @@ import (
 // analyze runs the engine on one file without imports, whose function is f.
 func analyze(t rapid.TB, source string) *Package {
 	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "p.go", "package p\n"+source, 0)
+	file, err := parser.ParseFile(fset, "p.go", "package p\n"+source, parser.ParseComments)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,6 +110,22 @@ func TestTangledArithmeticEnds(t *testing.T) {
 			t.Errorf("unexpected: %s", v.Message)
 		}
 	}
+}
+
+// A directive either settles a class or is reported, whatever follows its name.
+func FuzzDirective(f *testing.F) {
+	for _, seed := range []string{"wraps", "Restarts: on reboot", "quantity.", "", "wrap", "\twraps\r", ":", "wraps // why", "\u00a0"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, args string) {
+		if !utf8.ValidString(args) || strings.ContainsAny(args, "\n\x00\ufeff") {
+			t.Skip("no comment can hold that")
+		}
+		p := analyze(t, "var n uint16 //seqvet:counter "+args+"\nfunc f() {}")
+		if len(p.declared)+len(p.BadDirectives) != 1 {
+			t.Errorf("%d declarations and %d complaints", len(p.declared), len(p.BadDirectives))
+		}
+	})
 }
 
 func TestPeriods(t *testing.T) {

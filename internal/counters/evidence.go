@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -228,13 +227,7 @@ func (p *Package) noteEndless(phi *ssa.Phi) {
 
 // hasExit reports whether a comparison, rather than a channel, can end the loop.
 func hasExit(header *ssa.BasicBlock) bool {
-	inside := map[*ssa.BasicBlock]bool{}
-	addLoop(inside, header)
-	return slices.ContainsFunc(slices.Collect(maps.Keys(inside)), func(block *ssa.BasicBlock) bool {
-		choice, ok := terminator(block).(*ssa.If)
-		if !ok || inside[block.Succs[0]] == inside[block.Succs[1]] {
-			return false
-		}
+	return slices.ContainsFunc(exits(header), func(choice *ssa.If) bool {
 		test, ok := choice.Cond.(*ssa.BinOp)
 		if ok {
 			index, _ := test.X.(*ssa.Extract)

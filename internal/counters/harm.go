@@ -73,7 +73,7 @@ func (p *Package) harmOfOperation(b *ssa.BinOp, v ssa.Value, depth int) (h harm,
 		return harm{}, p.width(b).Signed && feedsTest(b)
 	case !isOrdering(b.Op):
 		return harm{}, false
-	case b.Block().Comment == "for.loop" && slices.ContainsFunc(b.Block().Succs, continuesCondition): // the loop has another end
+	case b.Block().Comment == "for.loop" && isInduction(bare(other)) && (slices.ContainsFunc(b.Block().Succs, continuesCondition) || endsOnError(b.Block())):
 		return harm{}, true
 	case b.Block().Comment == "for.loop" && (isInduction(bare(other)) || isLoopVariable(v) && isNumber(other, 0)), isRangeOverInt(b):
 		return loops, false
@@ -86,6 +86,14 @@ func (p *Package) harmOfOperation(b *ssa.BinOp, v ssa.Value, depth int) (h harm,
 }
 
 func continuesCondition(block *ssa.BasicBlock) bool { return block.Comment == "cond.true" }
+
+// endsOnError reports whether the loop has a way out for an error, which it takes when its input runs out.
+func endsOnError(header *ssa.BasicBlock) bool {
+	return slices.ContainsFunc(exits(header), func(choice *ssa.If) bool {
+		test, ok := choice.Cond.(*ssa.BinOp)
+		return ok && isError(test.X.Type())
+	})
+}
 
 func isLoopVariable(v ssa.Value) bool {
 	phi, ok := v.(*ssa.Phi)

@@ -126,8 +126,8 @@ func (c *checker) judgeAscent(phi *ssa.Phi, l loop) *fault {
 	case o.from&highest != 0 && !wider && !o.offset:
 		why = "the code sets it to that"
 	case w.narrow() && o.only(input) && !c.hasCeiling(o, l.bound, top):
-		if why = "it comes from input"; w.Bits > 16 && isConst(l.start) {
-			kind = Suspect // a count of 4 billion is unlikely, unlike the end of a range
+		if why = "it comes from input"; w.Bits > 16 && (!c.isReadWith(l) || len(exits(phi.Block())) > 1) {
+			kind = Suspect // a count or a height of 4 billion is unlikely, unlike the end of a range
 		}
 	case w.Bits <= 16 && o.only(given|input) && !c.hasCeiling(o, l.bound, top):
 		if why = "a caller chooses it"; isConst(l.start) || w.Signed {
@@ -141,6 +141,12 @@ func (c *checker) judgeAscent(phi *ssa.Phi, l loop) *fault {
 		return nil
 	}
 	return faultf(kind, "never ends the loop if the bound reaches %.0f (%s), because %s wraps first; %s", limit+1, why, phi.Comment, advice)
+}
+
+// isReadWith reports whether the loop's start is input too, as it is.
+func (c *checker) isReadWith(l loop) bool {
+	o := c.originOf(l.start)
+	return o.only(input) && !o.offset
 }
 
 // hasCeiling reports whether some function tests the value against a constant below the top.

@@ -74,10 +74,20 @@ func (c *checker) judgeOrder(at ssa.Instruction, x, y ssa.Value) *fault {
 	}
 	f := faultf(kind, "gives the wrong order once the value wraps, %s (%s); use %s", pt.when(), pt.evidence.Why, advice)
 	// A stamp that is still zero is as likely ahead of a wall clock as behind it.
-	if certain && pt.evidence.Clock.Epoch != unixEpoch {
+	if certain && pt.evidence.Clock.Epoch != unixEpoch && !c.hasPlaceholder(x) && !c.hasPlaceholder(y) {
 		f.fix = advice
 	}
 	return f.see(pt.evidence.pos, pt.evidence.Why)
+}
+
+// hasPlaceholder reports whether v can be a constant that stands for "none yet", as in
+// a search for the highest. A plain comparison puts that first, and a modular one need not.
+func (c *checker) hasPlaceholder(v ssa.Value) bool {
+	if pl := c.placeOf(bare(v)); pl != nil {
+		return pl.has(advances) == nil && c.originOfPlace(pl).from&(zero|highest) != 0 && c.originOfPlace(pl).counter == nil
+	}
+	phi, ok := bare(v).(*ssa.Phi)
+	return ok && slices.ContainsFunc(phi.Edges, isConst) && c.originOf(phi).counter == nil && !isInduction(phi)
 }
 
 func isDistance(v ssa.Value) bool {

@@ -41,6 +41,9 @@ func (c *checker) checkSign(test *ssa.BinOp) {
 		c.accept(test, "is needless, but the code is right without it")
 	case op == token.LSS:
 		f = faultf(Sign, "is never true, because the unsigned %s - %s wraps to a huge number instead; %s", x, y, advice)
+		if c.assertsInvariant(test, b) {
+			f.kind = Unguarded
+		}
 	case op == token.GEQ:
 		f = faultf(Sign, "is always true, because the unsigned %s - %s wraps to a huge number instead of going negative; %s", x, y, advice)
 	case c.meansUnequal(b) || c.isChecked(b):
@@ -54,6 +57,16 @@ func (c *checker) checkSign(test *ssa.BinOp) {
 	if f != nil {
 		c.faulty[b] = c.report(test, f.see(b.Pos(), "the subtraction"))
 	}
+}
+
+// assertsInvariant matches "if a-b < 0 { panic(…) }" on the package's own numbers. Nothing
+// goes wrong there unless something else already has.
+func (c *checker) assertsInvariant(test, b *ssa.BinOp) bool {
+	if len(test.Block().Succs) != 2 {
+		return false
+	}
+	_, panics := terminator(test.Block().Succs[0]).(*ssa.Panic)
+	return panics && (c.originOf(b.X).from|c.originOf(b.Y).from)&(input|given|foreign) == 0
 }
 
 // hasUpperTest matches "d < 0 || d >= size", whose second half catches what the first cannot.

@@ -44,7 +44,7 @@ func (c *checker) judgeUnderflow(b *ssa.BinOp) *fault {
 		return wraps(Underflow, x+" comes from input", h)
 	case h.consumes && oy.only(input) && (isConst(b.X) || ox.only(length)) && !c.isValidated(oy, b.Y, nil):
 		return wraps(Underflow, y+" comes from input", h)
-	case c.hasFloor(b):
+	case c.hasFloor(b, 1):
 		return nil
 	case h == misorders && oy.from&counted != 0 && c.freeSetter(b) != nil:
 		why := funcName(c.freeSetter(b).Parent()) + " can set " + x + " to anything"
@@ -53,7 +53,7 @@ func (c *checker) judgeUnderflow(b *ssa.BinOp) *fault {
 		return wraps(Underflow, x+" counts up from zero", h)
 	case h.consumes && (constant && h != cuts || !constant && isFixed(oy)) && c.takesAnyLength(b):
 		return wraps(Underflow, "the length can be zero", h)
-	case guard != nil && (h.consumes || position):
+	case guard != nil && (h.consumes || position) && !c.hasFloor(b, 0):
 		why := funcName(guard.Parent()) + " guards the same subtraction"
 		return wraps(Underflow, why, h).see(guard.Pos(), why)
 	case position && c.width(b).Bits >= 32 && isPosition(ox) && (k > 1 || !constant && isFixed(oy) && len(oy.through) > 0):
@@ -80,12 +80,12 @@ func (c *checker) freeSetter(b *ssa.BinOp) ssa.Instruction {
 	return nil
 }
 
-// hasFloor reports whether a guard puts the minuend above some other variable. An
-// invariant may then do the rest.
-func (c *checker) hasFloor(b *ssa.BinOp) bool {
+// hasFloor reports whether a guard puts the minuend above some other variable, by
+// more than the gap. An invariant may then do the rest.
+func (c *checker) hasFloor(b *ssa.BinOp, gap float64) bool {
 	x := c.termOf(b.X, nil)
 	return slices.ContainsFunc((&prover{Package: c.Package}).factsAt(nil, b.Block(), nil), func(fact sum) bool {
-		return fact.times(x) > 0 && (len(fact.atoms) > 2 || len(fact.atoms) > 1 && fact.k < -1)
+		return fact.times(x) > 0 && (len(fact.atoms) > 2 || len(fact.atoms) > 1 && -fact.k > gap)
 	})
 }
 
@@ -124,7 +124,7 @@ func (c *checker) ordersPoints(b *ssa.BinOp) bool {
 			}
 			_, other := facing(test, v)
 			o := c.originOf(other)
-			return o.from&^(constants|length) != 0 && (!isSetting(o) || len(o.through) == 0 && (!isSetting(c.originOf(b.X)) || isConst(b.Y) || len(c.originOf(b.Y).through) > 0))
+			return !isDistance(other) && o.from&^(constants|length) != 0 && (!isSetting(o) || len(o.through) == 0 && (!isSetting(c.originOf(b.X)) || isConst(b.Y) || len(c.originOf(b.Y).through) > 0))
 		})
 	}
 	return ordered(b, 3)
@@ -207,6 +207,9 @@ func (c *checker) isSecondTaking(b *ssa.BinOp, fact sum) bool {
 // isRestCompared reports whether another test of the function bounds the part that a guard leaves out.
 func (c *checker) isRestCompared(b *ssa.BinOp, rest sum) bool {
 	for test := range c.operationsNear(b) {
+		if test.Op == token.REM && rest.times(c.termOf(test.Y, nil)) != 0 && feedsTest(test) {
+			return true // a positive multiple is at least one
+		}
 		if isOrdering(test.Op) && c.width(test.X).Bits != 0 && !isConst(test.X) && !isConst(test.Y) {
 			if d := c.difference(test.X, test.Y, nil); len(d.atoms) > 2 && slices.ContainsFunc(rest.atoms, func(a atom) bool { return d.times(a.term) != 0 }) {
 				return true

@@ -3,8 +3,9 @@
 // Every access of a counter, and of the variables that hold copies of it, is
 // routed through package probe in an overlay, and each package's tests are
 // compiled once. A first run of each test shows how far it advances each counter.
-// Further runs put the wrap at the start, middle and end of that stretch. A
-// failure counts only if it repeats, and if the test passes from mid-range.
+// Further runs put the wrap at the start, middle and end of that stretch, for all
+// counters at once. A failure counts only if it repeats with one family shifted,
+// and if the test passes from mid-range.
 package wraptest
 
 import (
@@ -170,12 +171,63 @@ func (s *session) try(ctx context.Context, t *test) {
 		excuse(advanced, "%s %s with no counter shifted", t.name, survey.failure)
 		return
 	}
-	for len(advanced) > 0 && ctx.Err() == nil {
-		family := advanced[0].family
-		others := func(r *Result) bool { return r.family != family }
-		s.tryFamily(ctx, t, slices.DeleteFunc(slices.Clone(advanced), others), survey.reach)
-		advanced = slices.DeleteFunc(advanced, func(r *Result) bool { return !others(r) })
+	var families [][]*Result
+	for _, r := range advanced {
+		if i := slices.IndexFunc(families, func(family []*Result) bool { return family[0].family == r.family }); i >= 0 {
+			families[i] = append(families[i], r)
+		} else {
+			families = append(families, []*Result{r})
+		}
 	}
+	if len(families) > 1 && s.passTogether(ctx, t, families, survey.reach) {
+		return
+	}
+	for i := 0; i < len(families) && ctx.Err() == nil; i++ {
+		s.tryFamily(ctx, t, families[i], survey.reach)
+	}
+}
+
+// passTogether takes all families through their wraps in the same runs. Most
+// tests pass, and only a failure has to be traced to one family.
+func (s *session) passTogether(ctx context.Context, t *test, families [][]*Result, reaches map[int]reach) bool {
+	var plans []string
+	for _, family := range families {
+		for i, pivot := range s.pivots(family, reaches) {
+			if i == len(plans) {
+				plans = append(plans, "")
+			}
+			plans[i] += shiftTo(family, wrapOf(family[0].Counter), pivot)
+		}
+	}
+	s.progress("\t%s and %d more wrap together", families[0][0].Counter.Name, len(families)-1)
+	crossed := map[*Result]bool{}
+	for _, plan := range plans {
+		attempt := s.runTest(ctx, t, plan)
+		if attempt.failure != "" {
+			s.progress("\tit %s; trying one at a time", attempt.failure)
+			return false
+		}
+		for _, r := range s.open(func(counter int, _ *Result) bool { return attempt.reach[counter].crossed }) {
+			crossed[r] = true
+		}
+	}
+	for r := range crossed {
+		r.passed = append(r.passed, t.name)
+	}
+	return true
+}
+
+// shiftTo returns the plan under which the family's value is point when its raw value is the pivot.
+func shiftTo(family []*Result, point, pivot uint64) string {
+	return fmt.Sprintln(family[0].family, point-pivot, pivot)
+}
+
+// wrapOf returns the first value past the counter's largest.
+func wrapOf(c *counters.Counter) uint64 {
+	if c.Signed {
+		return 1 << (c.Bits - 1)
+	}
+	return 1 << c.Bits
 }
 
 func excuse(results []*Result, format string, args ...any) {
@@ -204,18 +256,16 @@ func (s *session) tryFamily(ctx context.Context, t *test, family []*Result, reac
 	c := family[0].Counter
 	quarter := uint64(1) << (c.Bits - 2)
 	// Controls differ from the wrap in their top bits alone, so that alignment is the same.
-	wrap, controls := 4*quarter, []uint64{quarter, 3 * quarter}
+	wrap, controls := wrapOf(c), []uint64{quarter, 3 * quarter}
 	if c.Signed {
-		wrap, controls = 2*quarter, controls[:1]
+		controls = controls[:1]
 	}
 	crossed := map[*Result]bool{}
 	pivots := s.pivots(family, reaches)
 	for _, pivot := range pivots {
 		step := pivot - pivots[0] + 1
 		s.progress("\t%s wraps at step %d", c.Name, step)
-		runAt := func(point uint64) run {
-			return s.runTest(ctx, t, fmt.Sprint(family[0].family, point-pivot, pivot))
-		}
+		runAt := func(point uint64) run { return s.runTest(ctx, t, shiftTo(family, point, pivot)) }
 		attempt := runAt(wrap)
 		wrapped := s.open(func(counter int, r *Result) bool { return slices.Contains(family, r) && attempt.reach[counter].crossed })
 		if attempt.failure == "" {

@@ -9,13 +9,14 @@ package probe
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"unsafe"
 )
 
 // The environment of a test process.
 const (
-	PlanVariable = "SEQVET_WRAPTEST_PLAN" // "FAMILY OFFSET PIVOT"; without it, nothing is shifted
+	PlanVariable = "SEQVET_WRAPTEST_PLAN" // "FAMILY OFFSET PIVOT" for each family that is shifted
 	LogVariable  = "SEQVET_WRAPTEST_LOG"  // the file that gets lines of "COUNTER LOWEST HIGHEST CROSSED"
 )
 
@@ -24,9 +25,14 @@ type Integer interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
 }
 
+// A shift moves a family, so that the wrap comes as a raw value reaches the pivot.
+type shift struct {
+	on            bool
+	offset, pivot uint64
+}
+
 var (
-	shifted       = -1
-	offset, pivot uint64 // the wrap comes as a raw value reaches the pivot
+	shifts []shift // by family
 
 	mu     sync.Mutex
 	tracks = map[int]*track{}
@@ -41,24 +47,35 @@ type track struct {
 }
 
 func init() {
-	_, _ = fmt.Sscan(os.Getenv(PlanVariable), &shifted, &offset, &pivot)
+	for plan := strings.NewReader(os.Getenv(PlanVariable)); ; {
+		family, s := 0, shift{on: true}
+		if _, err := fmt.Fscan(plan, &family, &s.offset, &s.pivot); err != nil {
+			break
+		}
+		for len(shifts) <= family {
+			shifts = append(shifts, shift{})
+		}
+		shifts[family] = s
+	}
 	log, _ = os.OpenFile(os.Getenv(LogVariable), os.O_WRONLY|os.O_APPEND, 0)
 }
 
-// Get returns the value that a raw one stands for.
-func Get[T Integer](family int, raw T) T {
-	if family == shifted {
-		return raw + T(offset)
+func shiftOf(family int) shift {
+	if family < len(shifts) {
+		return shifts[family]
 	}
-	return raw
+	return shift{}
 }
+
+// Get returns the value that a raw one stands for.
+func Get[T Integer](family int, raw T) T { return raw + T(shiftOf(family).offset) }
 
 // Put returns the raw form of a value.
 func Put[T Integer](family int, value T) T { return value - Get(family, T(0)) }
 
 // Pin replaces a random start, in a run that shifts the family or none.
 func Pin[T Integer](family int, value T) T {
-	if family == shifted || shifted < 0 {
+	if shiftOf(family).on || len(shifts) == 0 {
 		return 0
 	}
 	return value
@@ -123,7 +140,7 @@ func Clock[T Integer](counter, family int, fromZero bool, reading T) T {
 	if bits(raw) <= bits(^T(0))/2 { // not a time before the first
 		note(counter, family, before, bits(raw))
 	}
-	if family == shifted {
+	if shiftOf(family).on {
 		return Get(family, raw)
 	}
 	return reading
@@ -146,7 +163,8 @@ func note(counter, family int, before, after uint64) {
 		t = &track{lowest: before, highest: after}
 		tracks[counter] = t
 	}
-	crosses := family == shifted && !t.crossed && before < pivot && pivot <= after
+	s := shiftOf(family)
+	crosses := s.on && !t.crossed && before < s.pivot && s.pivot <= after
 	t.crossed, t.last = t.crossed || crosses, after
 	if before < t.lowest {
 		t.lowest = before

@@ -9,7 +9,8 @@ import (
 // A shifted zero value must behave as a plain variable that starts at the offset.
 func TestShiftedActsAsPlain(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		shifted, offset = 0, rapid.Uint64().Draw(t, "offset")
+		offset := rapid.Uint64().Draw(t, "offset")
+		shifts = []shift{{on: true, offset: offset}}
 		var raw int16
 		plain := int16(offset)
 		for range 20 {

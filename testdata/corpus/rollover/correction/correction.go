@@ -74,3 +74,12 @@ func (e *Extender) Extend(seq uint16) uint64 {
 	e.last = seq
 	return e.laps*math.MaxUint16 + uint64(seq) // want `counts each wrap as 2\^16-1`
 }
+
+// Zero is no id, so a lap is one short.
+func Step(id uint32, by int64) uint32 {
+	next := (int64(id) - 1 + by) % math.MaxUint32
+	if next < 0 {
+		next += math.MaxUint32
+	}
+	return uint32(next + 1)
+}

@@ -119,3 +119,18 @@ func Column(top int16) {
 		use(y)
 	}
 }
+
+func Since(done uint32, b []byte) {
+	for height := done + 1; height <= binary.BigEndian.Uint32(b); height++ { // lead `it comes from input`
+		use(height)
+	}
+}
+
+func Blocks(b []byte, fetch func(uint32) error) error {
+	for n := binary.BigEndian.Uint32(b); n <= binary.BigEndian.Uint32(b[4:]); n++ { // lead `it comes from input`
+		if err := fetch(n); err != nil {
+			return err
+		}
+	}
+	return nil
+}

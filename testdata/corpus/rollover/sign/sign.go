@@ -57,3 +57,15 @@ func (w *Work) Rest() uint64 {
 }
 
 func HasBody(b []byte) bool { return uint(len(b))-4 > 0 } // want `only tells whether`
+
+func (q *Queue) Check() {
+	if q.tail-q.head < 0 { // lead `never true`
+		panic("broken queue")
+	}
+}
+
+func (q *Quota) Spend(n uint64) {
+	if q.left-n < 0 { // want `never true`
+		panic("over quota")
+	}
+}

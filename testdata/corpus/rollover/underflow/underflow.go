@@ -256,3 +256,37 @@ func Records(b []byte) {
 		b = b[1:]
 	}
 }
+
+const batch = 2000
+
+type Headers struct{ stored uint32 }
+
+func (h *Headers) Load(b []byte) (first uint32) {
+	if h.stored = uint32(len(b)) / batch * batch; h.stored >= batch {
+		first = h.stored - batch
+	}
+	return first
+}
+
+func (h *Headers) InLastBatch(i uint32) bool { return i < h.stored && i >= h.stored-batch } // lead `no guard is in sight`
+
+func Slot(at, start, length uint64) uint64 {
+	if at <= start || (at-start)%length != 0 {
+		return 0
+	}
+	return (at - start - length) / length
+}
+
+func Entries(r io.Reader, b []byte) error {
+	for i := uint32(0); i < binary.BigEndian.Uint32(b)-8; i++ {
+		if _, err := r.Read(b[4:]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type peer struct{ id uint64 }
+
+// Distances around a ring of ids wrap on purpose.
+func Nearer(id uint64, a, b peer) bool { return id-a.id < id-b.id }

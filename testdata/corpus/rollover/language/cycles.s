@@ -1,0 +1,1 @@
+// cycles has no body here: the package is only analyzed.
