@@ -14,9 +14,10 @@ import (
 // checkCorrection judges "max - prev + cur" and "t += 0xFFFFFFFF" in a branch
 // that has detected a wrap. A lap has one more step than its largest value.
 func (c *checker) checkCorrection(b *ssa.BinOp) {
-	if b.Op == token.MUL {
+	switch b.Op {
+	case token.MUL:
 		c.checkLaps(b)
-	} else if b.Op == token.REM {
+	case token.REM:
 		c.checkModulus(b)
 	}
 	if !isAdditive(b) || c.width(b).Bits == 0 || slices.ContainsFunc(users(b), func(user ssa.Instruction) bool { return continuesSum(valueOf(user), b) }) {
