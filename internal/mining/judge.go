@@ -35,6 +35,8 @@ type Verdict struct {
 	Rule   *rule.Rule
 	Status Status
 	Other  *outline.Event // the call on the wrong object, or in the wrong order
+	// Mitigation says why a fault often does no harm here, which makes it a lead.
+	Mitigation string
 }
 
 // Broken reports whether the verdict is a fault.
@@ -53,18 +55,44 @@ func Check(scope *paths.Scope, rulesFor func(*outline.Callee) []*rule.Rule, want
 		if fn.Generated {
 			continue
 		}
+		effort := effort{size: fn.Size()}
 		for at, event := range fn.Events() {
 			if !event.IsCall() {
 				continue
 			}
 			for _, r := range rules[event.Callee] {
-				if v := judge(scope, paths.Site{Function: paths.Function{Func: fn, Pkg: scope.Home}, Point: at}, r); want(v) {
+				v := effort.judge(scope, paths.Site{Function: paths.Function{Func: fn, Pkg: scope.Home}, Point: at}, r)
+				if v.weigh(scope); want(v) {
 					verdicts = append(verdicts, v)
 				}
 			}
 		}
 	}
 	return verdicts
+}
+
+// An effort keeps the time for one function linear in its size. A duty that is met in plain
+// sight costs a few steps, and any other verdict may take a reading of the whole function.
+type effort struct {
+	size  int
+	spent map[*rule.Rule]int
+}
+
+func (e *effort) judge(scope *paths.Scope, site paths.Site, r *rule.Rule) Verdict {
+	const mostSteps, small = 500000, 500
+	if e.spent[r] > mostSteps {
+		return Verdict{Site: site, Rule: r, Status: Undecided, Outcome: paths.Outcome{Excuse: "the function is too large to follow every such call"}}
+	}
+	v := judge(scope, site, r)
+	if e.size > small {
+		if e.spent == nil {
+			e.spent = map[*rule.Rule]int{}
+		}
+		if e.spent[r] += v.Steps; r.Family != rule.Then || v.MetAt == nil || v.Status != Kept {
+			e.spent[r] += e.size
+		}
+	}
+	return v
 }
 
 func judge(scope *paths.Scope, site paths.Site, r *rule.Rule) Verdict {
@@ -90,7 +118,7 @@ func judge(scope *paths.Scope, site paths.Site, r *rule.Rule) Verdict {
 		if isLoopCondition(site) {
 			v.Outcome = scope.After(site, r)
 			// One way out of the loop may have its own error to return.
-			if v.classify(); v.Status == Partly {
+			if v.classify(); v.Status == Partly || v.Status == Never && v.leaksOnly(fails) && slices.ContainsFunc(onSubject(site, r), func(call paths.Site) bool { return r.MetBy(call.Called(), true) }) {
 				v.Status = Kept
 			}
 		}

@@ -92,9 +92,10 @@ func vote(r *rule.Rule, sites []ballot) (p poll) {
 	r.Support, r.Sites, p.byTypes = 0, 0, map[string][2]int{}
 	for i := 0; i < len(sites); {
 		fn, worst, types := sites[i].Func, Undecided, ""
+		effort := effort{size: fn.Size()}
 		for ; i < len(sites) && sites[i].Func == fn; i++ {
 			if site := sites[i]; r.Covers(site.Called()) {
-				if status := judge(site.scope, site.Site, r).Status; status > worst {
+				if status := effort.judge(site.scope, site.Site, r).Status; status > worst {
 					worst, types = status, site.Called().ArgTypes
 				}
 			}

@@ -16,7 +16,7 @@ import (
 // check returns the unit's findings, each fault once, and the sequence leads among them.
 func (b *rulebook) check(unit *outline.Unit) (found []analysis.Diagnostic, leads []mining.Lead) {
 	scope := mining.ScopeOf(unit)
-	verdicts := mining.Check(scope, b.rulesFor, func(v mining.Verdict) bool { return v.Broken() && !isExcused(v) })
+	verdicts := mining.Check(scope, b.rulesFor, mining.Verdict.Broken)
 	// The most telling description of a fault wins.
 	slices.SortStableFunc(verdicts, func(a, b mining.Verdict) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Event().Pos, b.Event().Pos))

@@ -52,10 +52,8 @@ func source(r *rule.Rule) string {
 
 func standing(v mining.Verdict) string {
 	switch {
-	case v.Broken() && isExcused(v) && v.Rule.Optional:
-		return "Quiet here: no path closes it, so that may not be needed."
-	case v.Broken() && isExcused(v):
-		return "Quiet here: only paths that give up skip it."
+	case v.Mitigation != "":
+		return "It is broken here, but that is only a lead: " + v.Mitigation + "."
 	case v.Broken():
 		return "It is broken here."
 	case v.Excuse != "":

@@ -1,14 +1,9 @@
 package callpattern
 
 import (
-	"slices"
-
 	"github.com/seqvet/seqvet/internal/mining"
-	"github.com/seqvet/seqvet/internal/mining/outline"
-	"github.com/seqvet/seqvet/internal/mining/paths"
 	"github.com/seqvet/seqvet/internal/mining/rule"
 	"github.com/seqvet/seqvet/internal/report"
-	"github.com/seqvet/seqvet/internal/ssax"
 )
 
 var (
@@ -29,24 +24,6 @@ func kind(short, summary string) report.Kind {
 	return report.Register(report.Kind{Name: name + "/" + short, Summary: summary})
 }
 
-// isExcused reports whether a job is left unfinished only where it is given up.
-func isExcused(v mining.Verdict) bool {
-	if v.Rule.Outlet != "" {
-		return v.Handed()
-	}
-	if v.Rule.Group == rule.Closers {
-		return v.Status == mining.Partly && !v.Met && !v.Returned
-	}
-	if v.Rule.Output {
-		return v.Status == mining.Partly || !slices.ContainsFunc(v.Leaks, func(leak *outline.Event) bool { return !leak.Fails })
-	}
-	// A batch has to be flushed where the function plainly succeeds.
-	succeeds := func(leak *outline.Event) bool {
-		return len(leak.Args) == 0 || leak.Args[len(leak.Args)-1] < outline.Globals
-	}
-	return !slices.ContainsFunc(v.Leaks, succeeds) && v.Rule.Family == rule.Then && v.Rule.Why != "" && v.Status == mining.Partly && paths.IsFlushName(rule.Short(v.Rule.Needs[0]))
-}
-
 func rank(v mining.Verdict) int {
 	switch {
 	case kindOf(v).Lead:
@@ -59,7 +36,7 @@ func rank(v mining.Verdict) int {
 
 func kindOf(v mining.Verdict) report.Kind {
 	switch {
-	case isOftenHarmless(v):
+	case v.Mitigation != "":
 		return optionalLead
 	case v.Status == mining.WrongObject:
 		return wrongObject
@@ -71,22 +48,4 @@ func kindOf(v mining.Verdict) report.Kind {
 	return map[rule.Family]report.Kind{
 		rule.Then: unreleased, rule.Before: unprepared, rule.Guard: unguarded, rule.Checked: unchecked, rule.Loop: loopError,
 	}[v.Rule.Family]
-}
-
-func isOftenHarmless(v mining.Verdict) bool {
-	r := v.Rule
-	switch {
-	case r.Lead:
-		return true
-	case r.Optional && !r.ByType && v.MetAt == nil && !v.Returned:
-		return true
-	case r.Why != "" && v.Status == mining.Partly && ssax.IsStandard(v.Called().Pkg) && !ssax.IsStandard(v.Pkg.Path):
-		return true // the built-in table has all that leaks
-	case v.Test:
-		// Tests misuse things on purpose, and what they leak ends with them. A lock hangs them.
-		return !r.Lock || v.Status != mining.Partly
-	}
-	// The end of the process releases what the standard library gives out.
-	return v.Main && v.Body == 0 && r.Group != "" && r.Family == rule.Then && !r.Output &&
-		!slices.ContainsFunc(v.Leaks, func(leak *outline.Event) bool { return leak.Op != outline.Return })
 }

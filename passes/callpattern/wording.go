@@ -166,7 +166,8 @@ func receiverText(v mining.Verdict) string {
 // lock and return nothing that it protects.
 func unlockFix(v mining.Verdict) []analysis.SuggestedFix {
 	lock := receiverText(v)
-	if !v.Rule.Lock || lock == "" || v.Handed() {
+	const mostReturns = 16 // past that, a defer is the fix
+	if !v.Rule.Lock || lock == "" || v.Handed() || len(v.Leaks) > mostReturns {
 		return nil
 	}
 	unlock := lock + "." + v.Rule.SpokenNeeds() + "()"

@@ -18,6 +18,7 @@ type funcBuilder struct {
 	callees *calleeTable
 	paths   *ssax.Paths
 	syntax  *syntax
+	purpose purpose
 	fn      *Func
 	bodies  map[*ssa.Function]int32
 	roots   map[ssa.Value]Ref
@@ -26,7 +27,8 @@ type funcBuilder struct {
 }
 
 func build(pass *analysis.Pass, built *ssax.Package, filter *report.Filter) *Package {
-	pkg := &Package{Path: pass.Pkg.Path()}
+	pkg := &Package{Path: pass.Pkg.Path(), Program: pass.Pkg.Name() == "main"}
+	files := purposes(pass)
 	callees, paths := &calleeTable{index: map[calleeKey]int32{}}, ssax.NewPaths()
 	for _, declared := range built.Funcs {
 		functions := []*ssa.Function{declared}
@@ -36,11 +38,11 @@ func build(pass *analysis.Pass, built *ssax.Package, filter *report.Filter) *Pac
 		for _, function := range functions {
 			b := funcBuilder{
 				callees: callees, paths: paths, syntax: newSyntax(pass.TypesInfo), bodies: map[*ssa.Function]int32{},
-				roots: map[ssa.Value]Ref{}, derived: map[derivation]Ref{}, tested: map[Ref]bool{},
+				roots: map[ssa.Value]Ref{}, derived: map[derivation]Ref{}, tested: map[Ref]bool{}, purpose: files[pass.Fset.File(function.Pos())],
 			}
 			fn := b.build(function)
 			fn.Test, fn.Generated = inTestFile(pass.Fset, function.Pos()), filter.Generated(function.Pos())
-			fn.Main = pass.Pkg.Name() == "main" && fn.Name == pkg.Path+".main"
+			fn.Main, fn.Harness, fn.Tool = pkg.Program && fn.Name == pkg.Path+".main", b.purpose.harness, b.purpose.tool
 			pkg.Funcs = append(pkg.Funcs, fn)
 		}
 	}
@@ -73,7 +75,7 @@ func (b *funcBuilder) build(function *ssa.Function) *Func {
 }
 
 func (b *funcBuilder) body(function *ssa.Function) Body {
-	var body Body
+	body := Body{Command: isCommand(function.Signature)}
 	for _, param := range function.Params {
 		body.Params = append(body.Params, b.ref(param))
 	}
@@ -230,6 +232,7 @@ func (b *funcBuilder) call(events []Event, instr ssa.CallInstruction) []Event {
 	event.Args = b.refs(operands)
 	if source := b.syntax.calls[call.Pos()]; source != nil {
 		event.Pos, event.End, event.Discarded = source.Pos(), source.End(), b.syntax.discarded[source]
+		event.Waived = b.purpose.waives(source)
 	}
 	switch instr := instr.(type) {
 	case *ssa.Defer:
@@ -295,6 +298,7 @@ func (b *funcBuilder) exit(instr *ssa.Return) Event {
 	}
 	if last := len(instr.Results) - 1; last >= 0 && classOf(instr.Results[last].Type()) == Error {
 		event.Fails = b.cannotBeNil(returned(instr, last), instr.Block())
+		event.Empty = last == 1 && b.ref(returned(instr, 0)) == Zero && b.ref(returned(instr, 1)) == Zero
 	}
 	return event
 }

@@ -65,7 +65,9 @@ func withSignature(callee Callee, signature *types.Signature) Callee {
 	}
 	for result := range signature.Results().Variables() {
 		described := describe(result.Type())
-		described.Closer = closer(result.Type(), described)
+		if described.Closer = closer(result.Type(), described); described.Closer != "" {
+			described.Stream = method(result.Type(), "Read") != nil || method(result.Type(), "Write") != nil
+		}
 		callee.Results = append(callee.Results, described)
 	}
 	return callee
@@ -102,11 +104,16 @@ func closer(t types.Type, described Type) string {
 	if described.Name == "" || !described.Class.Refers() {
 		return ""
 	}
-	found, _, _ := types.LookupFieldOrMethod(t, true, nil, "Close")
-	if method, ok := found.(*types.Func); ok && method.Signature().Params().Len() == 0 {
-		return ssax.FuncName(method.Origin())
+	if found := method(t, "Close"); found != nil && found.Signature().Params().Len() == 0 {
+		return ssax.FuncName(found.Origin())
 	}
 	return ""
+}
+
+func method(t types.Type, name string) *types.Func {
+	found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	fn, _ := found.(*types.Func)
+	return fn
 }
 
 var errorType = types.Universe.Lookup("error").Type()

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"go/token"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -106,11 +107,8 @@ func (b *funcBuilder) cannotBeNil(err ssa.Value, block *ssa.BasicBlock) bool {
 	case *ssa.MakeInterface:
 		return true
 	case *ssa.Call:
-		if callee := ssax.Callee(&err.Call); callee != nil {
-			switch callee.Name() {
-			case "New", "Newf", "Errorf":
-				return true
-			}
+		if makesError(&err.Call) {
+			return true
 		}
 		for _, arg := range err.Call.Args { // a wrapper
 			if classOf(arg.Type()) == Error && b.cannotBeNil(arg, block) {
@@ -139,4 +137,9 @@ func (b *funcBuilder) cannotBeNil(err ssa.Value, block *ssa.BasicBlock) bool {
 		block = from
 	}
 	return false
+}
+
+func makesError(call *ssa.CallCommon) bool {
+	callee := ssax.Callee(call)
+	return callee != nil && slices.Contains([]string{"New", "Newf", "Errorf"}, callee.Name())
 }

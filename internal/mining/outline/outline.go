@@ -17,6 +17,7 @@ import (
 // A Package is the outline of one package.
 type Package struct {
 	Path            string
+	Program         bool // it is a package main
 	Callees         []Callee
 	Funcs           []*Func // sorted by name
 	Implementations []Implementation
@@ -61,6 +62,7 @@ type Type struct {
 	Name    string // of a defined type or a pointer to one
 	Methods string // of an interface, as "Close Read"
 	Closer  string // for a result: the name of its method Close, if it has one
+	Stream  bool   // for a result with a Closer: it can be read or written
 }
 
 // A Class is a coarse kind of type.
@@ -86,6 +88,8 @@ type Func struct {
 	Short     string
 	Pos       token.Pos
 	Test      bool // declared in a test file
+	Harness   bool // written for tests, wherever it is declared
+	Tool      bool // part of a program among the examples, scripts or tools
 	Generated bool
 	Main      bool
 	Method    bool
@@ -113,6 +117,7 @@ type Body struct {
 	Params         []Ref
 	Blocks         []Block  // in preorder of the dominator tree
 	Effects        []Effect // sorted
+	Command        bool     // a command-line library runs it as a command
 	YieldsFunction bool     // one of its results is a function
 }
 
@@ -198,7 +203,9 @@ type Event struct {
 	Op        Op
 	Discarded bool // a call that is a statement of its own
 	Fails     bool // a return of an error that cannot be nil
+	Empty     bool // a return of nil and no error
 	Simple    bool // a return statement that only names locals and constants
+	Waived    bool // a call with a comment that silences another linter of leaks
 	Callee    int32
 	Result    Ref   // a call's first result; the others follow it
 	Args      []Ref // a call's receiver and arguments, with variadic ones spread
@@ -274,6 +281,36 @@ func (body *Body) Reaches(a, b int32) bool {
 		}
 	}
 	return seen[b]
+}
+
+// LeadTo marks block b, and the blocks from which a path leads there that does not pass through avoid.
+func (body *Body) LeadTo(b, avoid int32) []bool {
+	before := make([][]int32, len(body.Blocks))
+	for from, block := range body.Blocks {
+		for _, edge := range block.Edges {
+			before[edge.To] = append(before[edge.To], int32(from))
+		}
+	}
+	marked := make([]bool, len(body.Blocks))
+	marked[b] = true
+	for queue := []int32{b}; len(queue) > 0; queue = queue[1:] {
+		for _, from := range before[queue[0]] {
+			if queue[0] != avoid && !marked[from] {
+				marked[from], queue = true, append(queue, from)
+			}
+		}
+	}
+	return marked
+}
+
+// Size is the number of the function's blocks and events.
+func (f *Func) Size() (size int) {
+	for _, body := range f.Bodies {
+		for _, block := range body.Blocks {
+			size += 1 + len(block.Events)
+		}
+	}
+	return size
 }
 
 // Precedes reports whether every path to b passes a.

@@ -43,9 +43,27 @@ func (r *effectReader) refuses(exit *ssa.Return) bool {
 	case Bool, Object, Interface:
 		return r.ref(result) == Zero
 	case Error:
-		return r.cannotBeNil(result, exit.Block())
+		return r.isOwnError(result)
 	}
 	return false
+}
+
+// isOwnError tells a refusal from the failure of some other call that is passed on.
+func (r *effectReader) isOwnError(err ssa.Value) bool {
+	switch err := err.(type) {
+	case *ssa.MakeInterface:
+		return true
+	case *ssa.Call:
+		args := err.Call.Args
+		if last := len(args) - 1; err.Call.Signature().Variadic() {
+			args = append(args[:last:last], spread(args[last])...)
+		}
+		return makesError(&err.Call) && !slices.ContainsFunc(args, func(arg ssa.Value) bool {
+			cause := r.paths.Of(arg).Root
+			return classOf(cause.Type()) == Error
+		})
+	}
+	return r.fn.Places[r.ref(err)].Origin == Global
 }
 
 func (r *effectReader) read(instr ssa.Instruction) {
@@ -94,7 +112,9 @@ func (r *effectReader) reliance(instr ssa.Instruction) {
 			r.note(Follows, instr.X)
 		}
 	case *ssa.IndexAddr:
-		r.note(Bounds, instr.X)
+		if _, array := ssax.Deref(instr.X.Type()).Underlying().(*types.Array); !array { // nothing changes an array's length
+			r.note(Bounds, instr.X)
+		}
 		r.noteTerms(Bounds, instr.Index, 0)
 	case *ssa.BinOp:
 		if (instr.Op == token.QUO || instr.Op == token.REM) && classOf(instr.Type()) == Integer {

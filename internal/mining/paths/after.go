@@ -84,19 +84,22 @@ func saysSuccess(callee *outline.Callee, result int) bool { return result == len
 func (sc *Scope) Stray(site Site, r *rule.Rule) *outline.Event {
 	on := r.SubjectAt(site.Called())
 	subject, _ := on.Of(site.Event(), site.Called())
+	deferred := map[outline.Ref][]outline.Point{}
 	for at, e := range site.Events() {
+		if e.Op == outline.Defer && len(e.Args) > 0 && len(deferred[e.Args[0]]) < farthest {
+			deferred[e.Args[0]] = append(deferred[e.Args[0]], at)
+		}
 		if !e.IsCall() || len(e.Args) == 0 || slices.Contains(e.Args, subject) || !r.MetBy(site.Callee(e), false) || !site.Precedes(site.Point, at) {
 			continue
 		}
-		if on.Role != rule.Result && on.Role != rule.Nothing && !site.acquires(r, objectOf(e, on)) {
+		if on.Role != rule.Result && on.Role != rule.Nothing && !sc.acquires(site.Function, r, objectOf(e, on)) {
 			return e
 		}
 		// Two are acquired, and one of them is released twice.
-		for earlier, twin := range site.Events() {
-			if twin.Op == e.Op && twin.Callee == e.Callee && twin.IsCall() && slices.Equal(twin.Args, e.Args) && site.Precedes(earlier, at) &&
-				e.Op == outline.Defer {
-				return e
-			}
+		if e.Op == outline.Defer && slices.ContainsFunc(deferred[e.Args[0]], func(twin outline.Point) bool {
+			return site.At(twin).Callee == e.Callee && slices.Equal(site.At(twin).Args, e.Args) && site.Precedes(twin, at)
+		}) {
+			return e
 		}
 	}
 	return nil
@@ -110,23 +113,16 @@ func (s Site) AlwaysHeldAt(r *rule.Rule, exit *outline.Event) bool {
 			end = at
 		}
 	}
-	// Going backwards from the exit, the site must come before the entry and before any release.
-	blocks := s.Bodies[s.Body].Blocks
-	seen := map[int32]bool{end.Block: true}
-	for queue := []int32{end.Block}; len(queue) > 0; queue = queue[1:] {
-		from := 0
-		if queue[0] == s.Block {
-			from = int(s.Index)
+	body := &s.Bodies[s.Body]
+	for block, between := range body.LeadTo(end.Block, s.Block) {
+		events := body.Blocks[block].Events
+		if int32(block) == s.Block {
+			events = events[s.Index:]
 		}
-		if slices.ContainsFunc(blocks[queue[0]].Events[from:], func(e outline.Event) bool {
+		if between && slices.ContainsFunc(events, func(e outline.Event) bool {
 			return e.IsCall() && r.MetBy(s.Callee(&e), true) && e.Args[0] == s.Event().Args[0]
 		}) {
 			return false
-		}
-		for i := range blocks {
-			if queue[0] != s.Block && !seen[int32(i)] && slices.ContainsFunc(blocks[i].Edges, func(edge outline.Edge) bool { return edge.To == queue[0] }) {
-				seen[int32(i)], queue = true, append(queue, int32(i))
-			}
 		}
 	}
 	return s.Precedes(s.Point, end)

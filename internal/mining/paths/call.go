@@ -108,7 +108,7 @@ func (w *walk) meets(e *outline.Event, callee *outline.Callee, s state) bool {
 			break
 		}
 		steps, ok := s.inside(w.fn.Places[arg])
-		if ok && (steps == "" || !w.rule.Lock && !strings.HasSuffix(steps, borrows) && w.rule.Field == "") || steps == holds {
+		if ok && (steps == "" || !w.rule.Lock && !strings.HasSuffix(steps, borrows) && (w.rule.Field == "" || w.rule.Group == "" && callee.Method)) || steps == holds {
 			return true
 		}
 		if i == 0 && callee.Method && !w.rule.Lock && s.hasPart(w.fn.Places[arg]) {
@@ -125,7 +125,7 @@ func (w *walk) meets(e *outline.Event, callee *outline.Callee, s state) bool {
 // same field of an object that is not clearly another, and has no acquisition of its own.
 func (w *walk) mayAlias(ref outline.Ref) bool {
 	a, b := w.subject, w.fn.Places[ref]
-	if outline.Field(a.Steps) != outline.Field(b.Steps) || w.fn.acquires(w.rule, ref) {
+	if outline.Field(a.Steps) != outline.Field(b.Steps) || w.scope.acquires(w.fn, w.rule, ref) {
 		return false
 	}
 	named := func(p outline.Place) bool {
@@ -137,13 +137,24 @@ func (w *walk) mayAlias(ref outline.Ref) bool {
 }
 
 // acquires reports whether the function makes the rule's call on ref.
-func (f Function) acquires(r *rule.Rule, ref outline.Ref) bool {
-	for _, e := range f.Events() {
-		if e.IsCall() && slices.Contains(e.Args, ref) && raises(r, f.Callee(e)) {
-			return true
+func (sc *Scope) acquires(f Function, r *rule.Rule, ref outline.Ref) bool {
+	key := acquiredKey{f.Func, r}
+	if sc.acquired[key] == nil {
+		sc.acquired[key] = map[outline.Ref]bool{}
+		for _, e := range f.Events() {
+			if e.IsCall() && raises(r, f.Callee(e)) {
+				for _, arg := range e.Args {
+					sc.acquired[key][arg] = true
+				}
+			}
 		}
 	}
-	return false
+	return sc.acquired[key][ref]
+}
+
+type acquiredKey struct {
+	fn   *outline.Func
+	rule *rule.Rule
 }
 
 func raises(r *rule.Rule, callee *outline.Callee) bool {
@@ -165,6 +176,9 @@ func (w *walk) results(e *outline.Event, callee *outline.Callee, s state) state 
 		if last := len(results) - 1; last >= 0 && results[last].Class == outline.Bool && slices.Contains(e.Args, start.Result+outline.Ref(last)) {
 			s.doubt = true
 		}
+	}
+	if last := len(callee.Results) - 1; callee.Results[last].Class == outline.Error && cannotFail(e, callee) {
+		return s.with(e.Result+outline.Ref(last), false, true)
 	}
 	if len(callee.Results) != 1 || callee.Results[0].Class != outline.Error {
 		return s

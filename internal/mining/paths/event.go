@@ -2,6 +2,7 @@ package paths
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/seqvet/seqvet/internal/mining/outline"
 )
@@ -31,7 +32,7 @@ func (w *walk) event(at outline.Point, e *outline.Event, s state) (state, bool) 
 // repeat handles a loop that comes back to the start with the duty open.
 func (w *walk) repeat(start *outline.Event, s state) {
 	carried := slices.ContainsFunc(s.aliases, func(a alias) bool {
-		return a.root != w.subject.Root && w.fn.Places[a.root].Origin == outline.Merge
+		return a.root != w.subject.Root && (w.fn.Places[a.root].Origin == outline.Merge || strings.Contains(a.steps, outline.Element))
 	})
 	switch {
 	case w.rule.Lock && !carried:
@@ -112,24 +113,29 @@ func (w *walk) absorb(inner Outcome) bool {
 
 // deferredEarlier reports whether a call that was deferred before the start meets the need.
 func (w *walk) deferredEarlier(s state) bool {
+	if w.earlier == nil {
+		w.earlier = new(w.earlierDefers())
+	}
+	w.Steps += len(*w.earlier)
 	probe := *w
 	probe.Outcome = Outcome{}
-	for at, e := range w.fn.Events() {
-		if e.Op != outline.Defer || at.Body != w.body || !w.canPrecede(at) {
-			continue
-		}
-		if _, open := probe.call(e, s); !open && probe.Met {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(*w.earlier, func(e *outline.Event) bool {
+		_, open := probe.call(e, s)
+		return !open && probe.Met
+	})
 }
 
-// canPrecede reports whether the event lies on some way to the start.
-func (w *walk) canPrecede(at outline.Point) bool {
-	if at.Block == w.start.Block {
-		return at.Index < w.start.Index
-	}
+// earlierDefers returns the deferred calls that lie on some way to the start.
+func (w *walk) earlierDefers() (defers []*outline.Event) {
 	body := &w.fn.Bodies[w.body]
-	return !body.Dominates(w.start.Block, at.Block) && body.Reaches(at.Block, w.start.Block)
+	leads := body.LeadTo(w.start.Block, -1)
+	for at, e := range w.fn.Events() {
+		if e.Op != outline.Defer || at.Body != w.body {
+			continue
+		}
+		if at.Block == w.start.Block && at.Index < w.start.Index || !body.Dominates(w.start.Block, at.Block) && leads[at.Block] {
+			defers = append(defers, e)
+		}
+	}
+	return defers
 }

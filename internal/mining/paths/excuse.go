@@ -23,6 +23,8 @@ func (w *walk) excuse(site Site, o Outcome) Outcome {
 		return o
 	case w.releasedFirst(ref):
 		return whole("the function gives it up first, so it is held on entry")
+	case w.releaseMadeEarlier():
+		return whole("a function that releases it was made earlier")
 	case w.releasedElsewhere(ref, o):
 		return whole("another loop or closure of the function releases it")
 	case w.owned:
@@ -31,6 +33,8 @@ func (w *walk) excuse(site Site, o Outcome) Outcome {
 		return whole("the function acquires for its caller")
 	case !o.Met && w.rule.Lock && (w.subject.Origin == outline.Merge && w.subject.Steps == "" || strings.HasSuffix(w.subject.Steps, outline.Element)):
 		return whole("the lock is kept in a collection, where other code finds it")
+	case !o.Met && w.rule.Lock && IsEndName(site.Short) && strings.Contains(w.subject.Steps, outline.Element):
+		return whole("the function shuts its parts down, and keeps everyone out of them")
 	case w.rule.Group == "" && w.subject.Origin == outline.Global && len(w.scope.duties(w.rule, outline.Field(w.subject.Steps)).releases) == 0:
 		return whole("nothing ever releases this global")
 	}
@@ -62,6 +66,26 @@ func (w *walk) releasedFirst(ref outline.Ref) bool {
 	// On an object that nobody else can have acquired, this is just the wrong order.
 	unshared := w.subject.Steps == "" && !w.global && w.body == 0 && (w.owned || len(w.scope.Callers(w.fn)) == 0)
 	return w.rule.Lock || !unshared || w.fn.Bodies[w.body].Reaches(w.start.Block, firstAt.Block)
+}
+
+// releaseMadeEarlier reports whether a function value that may release the object exists before the start.
+func (w *walk) releaseMadeEarlier() bool {
+	s := state{}.withAlias(w.subject, w.rule.Field)
+	for at, e := range w.fn.Events() {
+		if w.global || !e.IsCall() || !w.fn.Precedes(at, *w.start) {
+			continue
+		}
+		results := w.fn.Callee(e).Results
+		mayRelease := func(arg outline.Ref) bool {
+			place := w.fn.Places[arg]
+			return w.rule.Lock && w.is(arg, s) || place.Origin == outline.Closure && w.closure(place.Index, s).Met
+		}
+		if e.Op == outline.Bind && w.meets(e, w.fn.Callee(e), s) ||
+			len(results) == 1 && results[0].Class == outline.Function && slices.ContainsFunc(e.Args, mayRelease) {
+			return true
+		}
+	}
+	return false
 }
 
 // undoneInline reports whether the function itself reverses what the callee does, without the needed call.
@@ -98,6 +122,8 @@ func (w *walk) releasedElsewhere(ref outline.Ref, o Outcome) bool {
 			acquiredIn[at.Body] = true
 		}
 	}
+	body := &w.fn.Bodies[w.body]
+	inLoop, leadBack := body.Reaches(w.start.Block, w.start.Block), body.LeadTo(w.start.Block, -1)
 	looped := strings.Contains(w.subject.Steps, outline.Element) || w.subject.Origin == outline.Merge
 	for at, e := range w.fn.Events() {
 		if !e.IsCall() || !w.rule.MetBy(w.fn.Callee(e), false) || len(e.Args) == 0 && !w.global {
@@ -107,8 +133,7 @@ func (w *walk) releasedElsewhere(ref outline.Ref, o Outcome) bool {
 		if same && w.body > 0 && !acquiredIn[at.Body] {
 			return true
 		}
-		body := &w.fn.Bodies[w.body]
-		if same && at.Body == w.body && body.Reaches(w.start.Block, w.start.Block) && body.Reaches(at.Block, at.Block) && !body.Reaches(at.Block, w.start.Block) {
+		if same && at.Body == w.body && inLoop && !leadBack[at.Block] && body.Reaches(at.Block, at.Block) {
 			return true
 		}
 		if looped && !o.Met && (same || w.mayAlias(e.Args[0])) && o.Leaks[0] == w.fn.At(*w.start) {
@@ -122,7 +147,8 @@ func (w *walk) releasedElsewhere(ref outline.Ref, o Outcome) bool {
 func (w *walk) meantToHold(site Site) string {
 	field := outline.Field(w.subject.Steps)
 	all := w.scope.duties(w.rule, field)
-	named := IsAcquireName(site.Short) || hasEdgeWord(site.Short, site.Called().Short)
+	onlyLocks := w.rule.Lock && site.callCount() == 1 && len(site.Bodies[0].Effects) == 0
+	named := onlyLocks || IsAcquireName(site.Short) || hasEdgeWord(site.Short, site.Called().Short)
 	if all.releasedAbove(w.scope, site.Function, 0) {
 		return "a caller releases it"
 	}
@@ -130,7 +156,7 @@ func (w *walk) meantToHold(site Site) string {
 		if releaser.Test && !site.Test || releaser.Func == site.Func {
 			continue
 		}
-		if named || field != "" && !all.hasWrapper && all.standsAlone(w.scope, releaser) {
+		if named || field != "" && (!all.hasWrapper || !w.rule.Lock && site.returnsPartOf(w.subject)) && all.standsAlone(w.scope, releaser) {
 			return releaser.Short + " releases it"
 		}
 	}
@@ -139,6 +165,11 @@ func (w *walk) meantToHold(site Site) string {
 		return "the function is a wrapper that acquires for its caller"
 	}
 	return ""
+}
+
+// returnsPartOf reports whether the function returns a field of what the place is reached from.
+func (f Function) returnsPartOf(place outline.Place) bool {
+	return slices.ContainsFunc(f.sources(0), func(ref outline.Ref) bool { return f.Places[ref].Root == place.Root && f.Places[ref].Steps != "" })
 }
 
 func (f Function) callCount() (calls int) {

@@ -54,8 +54,8 @@ func (w *walk) closure(body int32, s state) Outcome {
 		return Outcome{}
 	}
 	inner := w.inner(w.fn, body)
-	inner.steps = w.steps
+	inner.Steps = w.Steps
 	inner.run(0, 0, state{aliases: s.aliases, depth: 1})
-	w.steps = inner.steps
+	w.Steps = inner.Steps
 	return inner.Outcome
 }

@@ -16,7 +16,7 @@ func (w *walk) pass(e *outline.Event, callee *outline.Callee, operand int, steps
 	if receiver && steps == "" && callee.Short == w.rule.Until {
 		s.more = e.Result
 	}
-	if receiver && w.start != nil && w.rule.On.Role == rule.Result && w.rule.Family == rule.Then {
+	if (receiver || len(e.Args) == 1) && w.start != nil && w.rule.On.Role == rule.Result && w.rule.Family == rule.Then {
 		s = w.askValidity(e, callee, s)
 	}
 	if callee.Name == outline.FuncValue && e.Op != outline.Go && (operand == 0 || w.fn.Places[e.Args[0]].Origin == outline.Closure) {
@@ -55,7 +55,7 @@ func (w *walk) pass(e *outline.Event, callee *outline.Callee, operand int, steps
 // askValidity handles an object that itself says whether the acquisition worked.
 // An iterator's Valid, which a loop asks, says something else.
 func (w *walk) askValidity(e *outline.Event, callee *outline.Callee, s state) state {
-	name := strings.TrimPrefix(callee.Short, "Is")
+	name := strings.TrimPrefix(strings.TrimPrefix(callee.Short, "Is"), "is")
 	worked := startsWithWord(name, "Ok", "Valid", "Acquired")
 	if len(callee.Results) != 1 || e.Op != outline.Call || !worked && !startsWithWord(name, "Nil", "Zero") {
 		return s
@@ -85,6 +85,8 @@ func (w *walk) unknownCallee(callee *outline.Callee, receiver, borrowed bool, st
 		return Outcome{Lost: steps == "" && !receiver && !IsLogging(callee) || steps == "" && callee.Short == "RLocker"}
 	case IsLogging(callee):
 		return Outcome{}
+	case w.rule.Output && (callee.Name == "encoding/xml.NewEncoder" || callee.Name == "encoding/csv.NewWriter"):
+		return Outcome{Lost: true} // they take a buffered writer for their own, and flush it
 	case receiver:
 		// A fluent method returns its receiver; Fd and SyscallConn give the descriptor away.
 		fluent := len(callee.Results) > 0 && callee.Results[0].Name == callee.Params[0].Name

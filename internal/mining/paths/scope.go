@@ -20,11 +20,15 @@ type Scope struct {
 	sites    [][]Site
 	callers  map[string][]Site
 	lenders  map[dutyKey]*duties
+	acquired map[acquiredKey]map[outline.Ref]bool
 }
 
 // NewScope returns the scope of home, which sees the bodies in others.
 func NewScope(home *outline.Package, others []*outline.Package) *Scope {
-	s := &Scope{Home: home, packages: map[string]*outline.Package{}, helpers: map[helperKey]Outcome{}, lenders: map[dutyKey]*duties{}}
+	s := &Scope{
+		Home: home, packages: map[string]*outline.Package{}, helpers: map[helperKey]Outcome{},
+		lenders: map[dutyKey]*duties{}, acquired: map[acquiredKey]map[outline.Ref]bool{},
+	}
 	for _, pkg := range others {
 		s.packages[pkg.Path] = pkg
 	}

@@ -18,6 +18,7 @@ type Outcome struct {
 	Lost     bool           // some path gives it to unknown code, or is too long to follow
 	Leaks    []*outline.Event
 	Excuse   string // why leaks were not counted
+	Steps    int    // the blocks that were read
 }
 
 // Handed reports whether some path passes the duty on.
@@ -28,6 +29,7 @@ const (
 	statesPerBlock = 8
 	mostSteps      = 20000
 	deepestHelper  = 4
+	farthest       = 256 // branches above a call, and other calls that one is compared with
 )
 
 // A walk follows an object through one body.
@@ -46,13 +48,14 @@ type walk struct {
 	shallow bool // helpers are not looked into
 	level   int  // of helpers and closures
 
+	pinned     []outline.Cond // the equalities that hold at the start
 	seen       map[int32][]state
-	block      int32 // the one being read
-	steps      int
-	guesses    []*outline.Event // leaks on paths that rest on a guess
-	loans      []*outline.Event // leaks on paths where a callee may have kept the object
-	takenBack  bool             // the need is met on such a path
-	metOutside bool             // the need is met where the start does not dominate
+	block      int32             // the one being read
+	earlier    *[]*outline.Event // the calls deferred before the start, once they are known
+	guesses    []*outline.Event  // leaks on paths that rest on a guess
+	loans      []*outline.Event  // leaks on paths where a callee may have kept the object
+	takenBack  bool              // the need is met on such a path
+	metOutside bool              // the need is met where the start does not dominate
 }
 
 func (w *walk) blocks() []outline.Block { return w.fn.Bodies[w.body].Blocks }
@@ -74,7 +77,7 @@ func (w *walk) run(block, index int32, s state) {
 			return
 		}
 	}
-	if w.steps++; w.steps > mostSteps {
+	if w.Steps++; w.Steps > mostSteps {
 		w.Lost = true
 		return
 	}
@@ -135,12 +138,29 @@ func (w *walk) decide(cond outline.Cond, s *state) (truth, known bool) {
 		}
 		return false, isNil(cond.X)
 	case outline.Equals, outline.Orders:
+		if cond.Form == outline.Equals && slices.ContainsFunc(w.pinned, func(pin outline.Cond) bool { return w.excludes(pin, cond) }) {
+			return false, true
+		}
 		if w.owned && (w.is(cond.X, *s) || w.is(cond.Y, *s)) {
 			s.doubt = true // "fd < 0", "f != os.Stdout"
 		}
 		return false, cond.Form == outline.Equals && isNil(cond.X) != isNil(cond.Y)
 	}
 	return false, false
+}
+
+// excludes reports whether two conditions compare one value with different constants.
+func (w *walk) excludes(a, b outline.Cond) bool {
+	split := func(c outline.Cond) (value, constant outline.Ref) {
+		if w.fn.Places[c.X].Origin == outline.Constant {
+			return c.Y, c.X
+		}
+		return c.X, c.Y
+	}
+	x, first := split(a)
+	y, second := split(b)
+	return x == y && first != second && w.fn.Places[x].Origin == outline.Param &&
+		w.fn.Places[first].Origin == outline.Constant && w.fn.Places[second].Origin == outline.Constant
 }
 
 // is reports whether ref is the object itself.
@@ -212,7 +232,7 @@ func (w *walk) finish() Outcome {
 	if w.takenBack && !slices.ContainsFunc(w.loans, func(at *outline.Event) bool { return !at.Fails }) {
 		w.Leaks = append(w.Leaks, w.loans...)
 	}
-	if w.steps > mostSteps {
+	if w.Steps > mostSteps {
 		w.Leaks = nil
 	}
 	slices.SortFunc(w.Leaks, func(a, b *outline.Event) int { return int(a.Pos - b.Pos) })
@@ -228,14 +248,17 @@ func (w *walk) finish() Outcome {
 // known returns what the branches that lead to a block have settled.
 func (w *walk) known(block int32, s state) state {
 	blocks := w.blocks()
-	for ; blocks[block].Dominator >= 0; block = blocks[block].Dominator {
+	for n := 0; n < farthest && blocks[block].Dominator >= 0; n, block = n+1, blocks[block].Dominator {
 		above := &blocks[blocks[block].Dominator]
 		if blocks[block].Entries != 1 || len(above.Edges) != 2 {
 			continue
 		}
-		key := above.Cond.Key
+		key, holds := above.Cond.Key, (above.Edges[0].To == block) != above.Cond.Negated
+		if above.Cond.Form == outline.Equals && holds {
+			w.pinned = append(w.pinned, above.Cond)
+		}
 		if _, settled := s.truth(key); !settled && w.fn.Places[key].Reused {
-			s = s.with(key, (above.Edges[0].To == block) != above.Cond.Negated, true)
+			s = s.with(key, holds, true)
 		}
 	}
 	return s

@@ -25,8 +25,17 @@ var modelCalls = map[string]string{
 	"database/sql.Tx":         "database/sql.DB.Begin",
 }
 
-// isCloser tells a wrapper's parameter: closing that may be all that the wrapper's Close does.
-func isCloser(t outline.Type) bool { return slices.Contains(strings.Fields(t.Methods), "Close") }
+// IsCloser tells a wrapper's parameter: closing that may be all that the wrapper's Close does.
+func IsCloser(t outline.Type) bool { return slices.Contains(strings.Fields(t.Methods), "Close") }
+
+// isCommandPipe tells the methods of a wrapped exec.Cmd, which closes these pipes itself.
+func isCommandPipe(callee *outline.Callee) bool {
+	return callee.Short == "StdinPipe" || callee.Short == "StdoutPipe" || callee.Short == "StderrPipe"
+}
+
+func isNew(callee *outline.Callee) bool {
+	return strings.HasPrefix(callee.Short, "New") || strings.HasPrefix(callee.Short, "new")
+}
 
 // typeRules holds each rule once, because what helpers do is remembered by rule.
 var typeRules sync.Map
@@ -34,7 +43,7 @@ var typeRules sync.Map
 // ByType returns the rule for a call outside the standard library that returns
 // something to release, or nil. A getter cannot fail, so most calls here can.
 func ByType(callee *outline.Callee) *Rule {
-	if len(callee.Results) == 0 || callee.Pkg == "" || ssax.IsStandard(callee.Pkg) {
+	if len(callee.Results) == 0 || callee.Pkg == "" || ssax.IsStandard(callee.Pkg) || isCommandPipe(callee) {
 		return nil
 	}
 	result, canFail := callee.Results[0], len(callee.Results) == 2 && callee.Results[1].Class == outline.Error
@@ -44,7 +53,7 @@ func ByType(callee *outline.Callee) *Rule {
 		r = *Builtin[slices.IndexFunc(Builtin, func(builtin *Rule) bool { return builtin.Call == model })]
 	case result.Closer != "" && strings.HasPrefix(callee.Short, "NewWriter") && len(callee.Params) > 0 && callee.Params[0].Name == "io.Writer":
 		r = written(result.Closer, result.Name+".Flush")
-	case result.Closer != "" && canFail && !slices.ContainsFunc(callee.Params, isCloser):
+	case result.Closer != "" && (canFail && !slices.ContainsFunc(callee.Params, IsCloser) || len(callee.Results) == 1 && isNew(callee)):
 		r = Rule{On: first, Needs: []string{result.Closer}, Optional: true, Standard: Standard{Group: Closers}}
 	default:
 		return nil

@@ -1,0 +1,194 @@
+// Package harmless breaks rules where nothing is lost, next to like cases where something is.
+package harmless
+
+import (
+	"bufio"
+	"compress/gzip"
+	"context"
+	"encoding/xml"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"sync"
+	"time"
+)
+
+var errBad = errors.New("bad")
+
+type index struct{ n int }
+
+func loadIndex() (*index, error) { return &index{}, nil }
+func (*index) Close() error      { return nil }
+
+func Hollow(bad bool) (*index, error) {
+	ix, err := loadIndex()
+	if err != nil {
+		return nil, err
+	}
+	if bad {
+		return nil, errBad // lead "loadIndex is not followed by Close"
+	}
+	return ix, nil
+}
+
+type pump struct{ stop chan struct{} }
+
+func newPump() *pump {
+	p := &pump{make(chan struct{})}
+	go func() { <-p.stop }()
+	return p
+}
+
+func (p *pump) Close() { close(p.stop) }
+
+func Running(bad bool) error {
+	p := newPump()
+	if bad {
+		return errBad // want "newPump is not followed by Close on this return"
+	}
+	p.Close()
+	return nil
+}
+
+type server struct {
+	public, admin net.Listener
+	cancel        func()
+}
+
+func Listeners() (s *server, err error) {
+	public, err := net.Listen("tcp", ":1")
+	if err != nil {
+		return nil, err
+	}
+	admin, err := net.Listen("tcp", ":2")
+	if err != nil {
+		return nil, err // lead "net.Listen is not followed by Close"
+	}
+	return &server{public: public, admin: admin}, nil
+}
+
+func Rooted(bad bool) (*server, error) {
+	_, cancel := context.WithCancel(context.Background())
+	if bad {
+		return nil, errBad // lead "context.WithCancel is not followed"
+	}
+	return &server{cancel: cancel}, nil
+}
+
+func Child(ctx context.Context, bad bool) (*server, error) {
+	_, cancel := context.WithCancel(ctx)
+	if bad {
+		return nil, errBad // want "context.WithCancel is not followed"
+	}
+	return &server{cancel: cancel}, nil
+}
+
+func (s *server) Start(ctx context.Context) { go s.tick(ctx) }
+
+func (s *server) tick(ctx context.Context) {
+	ticker := time.NewTicker(time.Second) // lead "time.NewTicker is not followed by Stop"
+	for ctx.Err() == nil {
+		<-ticker.C
+	}
+}
+
+func send(address string) (*http.Response, error) {
+	response, err := http.Get(address)
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode == http.StatusNoContent {
+		response.Body.Close()
+		return nil, nil
+	}
+	return response, nil
+}
+
+func Dropped() error {
+	_, err := send("x") // lead "send is not followed by Body.Close"
+	return err
+}
+
+func Accepted() error {
+	//nolint:bodyclose // the server sends none
+	_, err := http.Get("x") // lead "http.Get is not followed by Body.Close"
+	return err
+}
+
+func spool() (*os.File, error) {
+	f, err := os.CreateTemp("", "")
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return f, nil
+}
+
+func ClosedAlready() string {
+	f, _ := spool()
+	return f.Name()
+}
+
+func Constant() (*os.File, error) {
+	f, err := os.Open("x")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := url.Parse("http://localhost/"); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func Modes(mode int) (f *os.File, err error) {
+	if mode == 1 {
+		if f, err = os.Open("x"); err != nil {
+			return nil, err
+		}
+	}
+	if mode == 2 {
+		if f, err = os.Create("x"); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+func Writers(w io.Writer, level int) error {
+	if _, err := gzip.NewWriterLevel(io.Discard, level); err != nil {
+		return err
+	}
+	return xml.NewEncoder(bufio.NewWriter(w)).Encode(level)
+}
+
+type screen struct {
+	mu    sync.Mutex
+	paint sync.Mutex
+	parts []*screen
+}
+
+func once(l sync.Locker) func() { return sync.OnceFunc(l.Unlock) }
+
+func (s *screen) Serve() {
+	unlock := once(&s.mu)
+	s.mu.Lock()
+	defer unlock()
+}
+
+func (s *screen) Bound() {
+	unlock := sync.OnceFunc(s.mu.Unlock)
+	s.mu.Lock()
+	defer unlock()
+}
+
+func (s *screen) Freeze() { s.paint.Lock() }
+func (s *screen) Thaw()   { s.paint.Unlock() }
+
+func (s *screen) Close() {
+	for _, part := range s.parts {
+		part.mu.Lock()
+	}
+}

@@ -1,0 +1,1 @@
+// The file lets the package declare a function without a body.
