@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"math"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -21,6 +22,9 @@ func (m *machine) dispatch(g *goroutine, at *instr, operands []value, result int
 	common := at.src.(ssa.CallInstruction).Common()
 	if builtin, ok := common.Value.(*ssa.Builtin); ok {
 		m.deliver(g, result, m.builtin(g, at, builtin.Name(), operands[1:]))
+		return
+	}
+	if at.formats && m.callFormatter(g, at, operands[len(operands)-1], result) {
 		return
 	}
 	target := m.resolve(operands[0])
@@ -64,6 +68,9 @@ func (m *machine) callFunction(g *goroutine, at *instr, fn *function, bindings r
 	var f flags
 	if fn.does&builds != 0 {
 		f = newborn
+	}
+	if m.scenario.concurrent && result != noReg && fn.fills {
+		f |= partial
 	}
 	m.deliver(g, result, m.resultOf(at, fn.id, fn.Signature, args, f, result))
 }
@@ -282,6 +289,9 @@ func (m *machine) callUnknown(g *goroutine, at *instr, operands []value, result 
 	}
 	for _, v := range operands {
 		m.lend(v)
+	}
+	if !common.IsInvoke() || strings.HasSuffix(common.Method.Name(), "Unlock") {
+		m.releaseHanded()
 	}
 	m.deliver(g, result, m.resultOf(at, key, common.Signature(), operands, foreign, result))
 }

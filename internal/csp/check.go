@@ -3,6 +3,7 @@ package csp
 import (
 	"cmp"
 	"go/token"
+	"regexp"
 	"slices"
 )
 
@@ -38,7 +39,7 @@ type Caveat uint8
 const (
 	Certain      Caveat = iota
 	ShortLived          // a goroutine is left behind by main or by a test, or a test goes wrong only if its surroundings do
-	UnusualInput        // the run needs an empty input, or inputs of different sizes
+	UnusualInput        // the run needs an empty input, inputs of different sizes, or a call with its arguments swapped
 )
 
 // A Run is a path through a scenario, which a [Simulator] can replay.
@@ -85,8 +86,12 @@ func (s *search) faults() (faults []Fault) {
 	}
 	doomed := s.doomed()
 	for _, c := range s.candidates {
-		f := Fault{Kind: c.kind, Pos: c.sites[0], sites: c.sites, holder: c.holder, channel: c.channel, Caveat: s.caveat(c)}
-		if c.isLeak && doomed[c.node] || !f.Pos.IsValid() || slices.ContainsFunc(faults, func(g Fault) bool { return g.covers(f) }) {
+		f := Fault{Kind: c.kind, Pos: c.sites[0], sites: c.sites, holder: c.holder, channel: c.channel}
+		covers := func(g Fault) bool { return g.covers(f) }
+		if c.isLeak && doomed[c.node] || !f.Pos.IsValid() || slices.ContainsFunc(faults, covers) {
+			continue
+		}
+		if f.Caveat = s.caveat(c); slices.ContainsFunc(faults, covers) {
 			continue
 		}
 		f.Run = Run{scenario: s.scenario, path: append(s.pathTo(c.node), c.via...)}
@@ -100,12 +105,24 @@ func (s *search) caveat(c candidate) Caveat {
 	switch {
 	case s.scenario.isLead(), c.lead && s.scenario.isTest:
 		return ShortLived
-	case c.lead:
+	case c.lead, s.scenario.mirrored && !changesTwins(s.scenario.root()):
 		return UnusualInput
-	case c.isLeak && s.scenario.isShortLived():
+	case c.isLeak && (s.scenario.isShortLived() || s.failsToStart(c)):
 		return ShortLived
 	}
 	return Certain
+}
+
+var setsUp = regexp.MustCompile(`^(New|Serve|Listen|Start)([A-Z]|$)`)
+
+// failsToStart reports whether the root sets up a service, and gives up before it has waited for anything. As a rule the process ends next.
+func (s *search) failsToStart(c candidate) bool {
+	root := s.scenario.root()
+	if !setsUp.MatchString(root.Name()) || !returnsError(root.Signature) {
+		return false
+	}
+	s.replay(s.pathTo(c.node))
+	return !s.rootWaited && s.marks&returned != 0
 }
 
 // covers reports whether other is the same fault, or a consequence of it.

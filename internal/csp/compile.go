@@ -52,7 +52,7 @@ type instr struct {
 	callee  *function
 	class   class // of the lock, channel or field that it uses
 	formats bool  // it prints a value that has a String or Error method in the package
-	n       int64 // a type's id, a struct's size, or a variable's flags
+	n       int64 // a type's id, a struct's size, a variable's flags, or what a load is known to give
 	live    []int32
 }
 
@@ -137,7 +137,7 @@ func (c *compiler) hasEffect(in ssa.Instruction) bool {
 			return !slices.Contains([]string{"len", "cap", "min", "max", "print", "println"}, callee.Name())
 		case *ssa.Function:
 			f := c.function(callee)
-			return f.model == nil || !f.model.harmless || c.keepsCalls || len(c.formattedBy(f, &in.Call)) > 0
+			return f.model == nil || !f.model.harmless || c.keepsCalls || len(c.formattedBy(&in.Call)) > 0
 		}
 		return true
 	case *ssa.Select:
@@ -169,7 +169,7 @@ func (c *compiler) ignoresOperands(in ssa.Instruction) bool {
 		return false
 	}
 	f := c.function(callee)
-	return f.model != nil && f.model.harmless && f.Signature.Variadic() && len(c.formattedBy(f, &call.Call)) == 0
+	return f.model != nil && f.model.harmless && f.Signature.Variadic() && len(c.formattedBy(&call.Call)) == 0
 }
 
 func (c *compiler) needOperands(in ssa.Instruction) {
@@ -310,6 +310,14 @@ func (c *compiler) instr(src ssa.Instruction, dst int32) instr {
 		if s, ok := ssax.Deref(src.X.Type()).Underlying().(*types.Struct); ok {
 			in.n, in.class = int64(s.NumFields()), c.fieldClasses.known(s.Field(src.Field).Origin(), c.fn.inTest)
 		}
+	case *ssa.UnOp:
+		if field, ok := src.X.(*ssa.FieldAddr); ok {
+			if _, isChannel := src.Type().Underlying().(*types.Chan); isChannel && c.isNeverMade(home(field)) {
+				in.n = loadsNil
+			} else if ssax.IsBasic(src.Type(), types.IsInteger) && c.tallies[home(field)] {
+				in.n = loadsTally
+			}
+		}
 	case *ssa.MakeInterface:
 		in.n = c.typeID(src.X.Type())
 	case *ssa.TypeAssert:
@@ -321,16 +329,14 @@ func (c *compiler) instr(src ssa.Instruction, dst int32) instr {
 }
 
 func (c *compiler) describeCall(in *instr, call *ssa.CallCommon) {
+	in.formats = !c.fn.inPrelude && len(c.formattedBy(call)) > 0
 	static := call.StaticCallee()
 	if static == nil {
 		return
 	}
 	in.callee = c.summarized(static)
-	if model := in.callee.model; model != nil && len(call.Args) > 0 && !c.fn.inPrelude {
-		if model.receiver == isLock {
-			in.class = c.lockClasses.of(home(call.Args[0]))
-		}
-		in.formats = len(c.formattedBy(in.callee, call)) > 0
+	if model := in.callee.model; model != nil && model.receiver == isLock && len(call.Args) > 0 && !c.fn.inPrelude {
+		in.class = c.lockClasses.of(home(call.Args[0]))
 	}
 }
 

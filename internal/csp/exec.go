@@ -20,11 +20,12 @@ type machine struct {
 	watch    *watch   // the events of a specification, if one is checked
 	journal  *journal // describes each step, if a trace is wanted
 
-	nested  int // how many stages have come to their second lock
-	epochs  uint32
-	work    int
-	walk    walk
-	current *instr
+	rootWaited bool // in the run that was replayed last
+	nested     int  // how many stages have come to their second lock
+	epochs     uint32
+	work       int
+	walk       walk
+	current    *instr
 
 	// What happened since the searcher last cleared them.
 	looped  bool    // a loop went round
@@ -246,6 +247,9 @@ func (m *machine) evaluate(g *goroutine, f *frame, in *instr) value {
 	case *ssa.FieldAddr:
 		return m.fieldAddress(x, src.Field, max(int(in.n), src.Field+1), in.class)
 	case *ssa.UnOp:
+		if v, ok := m.loadByField(in, x); ok {
+			return v
+		}
 		return m.unary(src.Op, x)
 	case *ssa.BinOp:
 		return m.binary(src, x, y)
@@ -320,6 +324,25 @@ func (m *machine) evaluateContainer(g *goroutine, f *frame, in *instr, x, y valu
 	}
 	m.escape(x)
 	return lost
+}
+
+// The loads of which the survey knows more than that they give an input.
+const (
+	loadsTally = iota + 1
+	loadsNil
+)
+
+func (m *machine) loadByField(in *instr, address value) (value, bool) {
+	switch {
+	case address.kind != unknown:
+	case in.n == loadsNil:
+		return value{}, m.scenario.closesNil
+	case in.n == loadsTally && m.scenario.concurrent && m.watch == nil:
+		// It counts something, such as goroutines, so it cannot be just anything.
+		_, stored := m.recall(address, relLoad, value{})
+		return lost, !stored
+	}
+	return value{}, false
 }
 
 func (m *machine) unary(op token.Token, x value) value {

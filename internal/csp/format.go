@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/seqvet/seqvet/internal/ssax"
 )
 
 // A formatted operand is one whose String or Error method a call such as Printf runs.
@@ -17,9 +19,9 @@ type formatted struct {
 
 var verb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z%]`)
 
-// formattedBy lists the operands of a call of package fmt or log that have such a method in the package.
-func (p *Program) formattedBy(callee *function, call *ssa.CallCommon) (operands []formatted) {
-	if callee.model == nil || !callee.model.formats || !callee.Signature.Variadic() {
+// formattedBy lists the operands of a printing call that have such a method in the package.
+func (p *Program) formattedBy(call *ssa.CallCommon) (operands []formatted) {
+	if !call.Signature().Variadic() || len(call.Args) == 0 {
 		return nil
 	}
 	list, ok := call.Args[len(call.Args)-1].(*ssa.Slice)
@@ -38,7 +40,7 @@ func (p *Program) formattedBy(callee *function, call *ssa.CallCommon) (operands 
 		}
 		if operand, ok := store.Val.(*ssa.MakeInterface); ok && p.ownNamed(operand.X.Type()) != nil {
 			method := p.stringer(operand.X.Type())
-			if method != nil && printsText(callee, call, int(index.Int64())) {
+			if method != nil && p.printsText(call, int(index.Int64())) {
 				operands = append(operands, formatted{int(index.Int64()), p.function(method)})
 			}
 		}
@@ -58,13 +60,19 @@ func (p *Program) stringer(t types.Type) *ssa.Function {
 	return nil
 }
 
-// printsText reports whether the operand's verb is one that asks for its text.
-func printsText(callee *function, call *ssa.CallCommon, index int) bool {
-	if !strings.HasSuffix(callee.Name(), "f") {
-		return true
+// printsText reports whether the call asks for the text of its variadic operand. Any function
+// that is given a constant with verbs, and then the operands, is taken to pass them to Printf.
+func (p *Program) printsText(call *ssa.CallCommon, index int) bool {
+	if callee := call.StaticCallee(); callee != nil && callee.Blocks == nil {
+		if model := p.function(callee).model; model != nil && model.harmless && (!model.formats || !strings.HasSuffix(callee.Name(), "f")) {
+			return model.formats
+		}
+	}
+	if len(call.Args) < 2 {
+		return false
 	}
 	format, ok := call.Args[len(call.Args)-2].(*ssa.Const)
-	if !ok || format.Value == nil {
+	if !ok || format.Value == nil || format.Value.Kind() != constant.String {
 		return false
 	}
 	text := strings.ReplaceAll(constant.StringVal(format.Value), "%%", "")
@@ -98,4 +106,30 @@ func (p *Program) findMethod(t types.Type, name string) *ssa.Function {
 		return p.pkg.Prog.FuncValue(declared)
 	}
 	return nil
+}
+
+// callFormatter runs the String or Error method of the first operand that matters, in place of the
+// call, and reports whether there is one. Where goroutines are modelled it replaces only a harmless call.
+func (m *machine) callFormatter(g *goroutine, at *instr, list value, result int32) bool {
+	call, made := at.src.(ssa.CallInstruction).Common(), foreign|computed
+	if at.callee != nil && at.callee.model != nil && at.callee.model.harmless {
+		made |= at.callee.model.result
+	} else if callee := ssax.Callee(call); m.scenario.concurrent || callee != nil && ssax.IsFatal(callee) {
+		return false
+	}
+	operands := m.elements(m.resolve(list))
+	for _, operand := range m.formattedBy(call) {
+		if operand.index >= len(operands) || operands[operand.index].kind != boxed {
+			continue
+		}
+		receiver := m.unbox(operands[operand.index])
+		if receiver.kind != zero && (m.matters(operand.method) || operand.method.does&synchronizes != 0 && m.reachesPrimitive(receiver)) {
+			if result != noReg {
+				m.deliver(g, result, m.fresh(made))
+			}
+			m.enter(g, at, operand.method, 0, []value{receiver}, noReg)
+			return true
+		}
+	}
+	return false
 }

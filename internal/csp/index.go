@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -12,7 +13,13 @@ import (
 
 // index records who can release a waiter on a field, who locks for writing, and how long the tables are.
 func (p *Program) index(f *function, in ssa.Instruction) {
-	if f.inTest || p.sealed {
+	if p.sealed {
+		return
+	}
+	if lock := handedLock(in); lock != nil && (!f.inTest || p.lockClasses.known(home(lock), false) == 0) {
+		p.handed[home(lock)] = true
+	}
+	if f.inTest {
 		return
 	}
 	switch in := in.(type) {
@@ -20,10 +27,24 @@ func (p *Program) index(f *function, in ssa.Instruction) {
 		t := ssax.Deref(in.Type())
 		if _, ok := t.Underlying().(*types.Chan); ok {
 			p.indexUses(f, in, p.waitClasses.of(home(in)))
+			if slices.ContainsFunc(*in.Referrers(), func(use ssa.Instruction) bool { _, loads := use.(*ssa.UnOp); return !loads }) {
+				p.assigned[home(in)] = true
+			}
 		} else if named, ok := t.(*types.Named); ok && named.Obj().Name() == "WaitGroup" {
 			p.indexUses(f, in, p.waitClasses.of(home(in)))
 		}
+	case *ssa.ChangeType:
+		markChannels(p.assigned, in.Type())
+	case *ssa.Alloc:
+		if in.Comment == "complit" && p.holdsPrimitive(ssax.Deref(in.Type())) {
+			markChannels(p.built, in.Type())
+		}
 	case *ssa.Store:
+		if sum, ok := in.Val.(*ssa.BinOp); ok && (sum.Op == token.ADD || sum.Op == token.SUB) {
+			if field, ok := home(in.Addr).(*types.Var); ok && home(sum.X) == any(field) && ssax.IsBasic(field.Type(), types.IsInteger) {
+				p.tallies[field] = true
+			}
+		}
 		if g, ok := in.Addr.(*ssa.Global); ok {
 			_, again := p.tableSizes[g]
 			p.tableSizes[g] = 0
@@ -32,14 +53,18 @@ func (p *Program) index(f *function, in ssa.Instruction) {
 				p.tableSizes[g] = int64(size)
 			}
 		}
-	case *ssa.Call:
-		callee, ok := in.Call.Value.(*ssa.Function)
+	case ssa.CallInstruction:
+		call := in.Common()
+		if builtin, ok := call.Value.(*ssa.Builtin); ok && builtin.Name() == "close" {
+			f.closesFields = append(f.closesFields, home(call.Args[0]))
+		}
+		callee, ok := call.Value.(*ssa.Function)
 		if !ok || callee.Blocks != nil || p.function(callee).model == nil {
 			return
 		}
 		switch p.function(callee).model.op {
 		case opLock:
-			if lock := home(in.Call.Args[0]); lock != nil && p.writeLocks[lock] == token.NoPos {
+			if lock := home(call.Args[0]); lock != nil && p.writeLocks[lock] == token.NoPos {
 				p.writeLocks[lock] = in.Pos()
 			}
 		case opTryLock, opTryRLock:
@@ -47,6 +72,44 @@ func (p *Program) index(f *function, in ssa.Instruction) {
 		}
 	}
 }
+
+// handedLock returns the mutex that in turns into an interface or a method value, by which any code can release it.
+func handedLock(in ssa.Instruction) ssa.Value {
+	var lock ssa.Value
+	switch in := in.(type) {
+	case *ssa.MakeInterface:
+		lock = in.X
+	case *ssa.MakeClosure:
+		if len(in.Bindings) == 1 && strings.HasSuffix(in.Fn.Name(), "Unlock$bound") {
+			lock = in.Bindings[0]
+		}
+	}
+	if lock == nil || home(lock) == nil {
+		return nil
+	}
+	if named, ok := types.Unalias(ssax.Deref(lock.Type())).(*types.Named); !ok || ssax.PackagePath(named.Obj()) != "sync" {
+		return nil
+	}
+	if uses := *in.(ssa.Value).Referrers(); len(uses) == 1 {
+		if call, ok := uses[0].(*ssa.Call); ok && call.Call.Value.Name() == "NewCond" {
+			return nil
+		}
+	}
+	return lock
+}
+
+func markChannels(fields map[any]bool, t types.Type) {
+	if s, ok := ssax.Deref(t).Underlying().(*types.Struct); ok {
+		for field := range s.Fields() {
+			if _, isChannel := field.Type().Underlying().(*types.Chan); isChannel && !field.Exported() {
+				fields[field.Origin()] = true
+			}
+		}
+	}
+}
+
+// isNeverMade reports whether the key is a channel field that is nil in every object.
+func (p *Program) isNeverMade(key any) bool { return p.built[key] && !p.assigned[key] }
 
 // writerOf returns a place where the lock that a call takes is taken for writing.
 func (p *Program) writerOf(site *instr) token.Pos {

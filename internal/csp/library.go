@@ -53,7 +53,7 @@ const (
 	nativeDerive
 	nativeDone
 	nativeClock
-	nativeFirst
+	nativeWithValue
 	nativeRLocker
 	nativeBackground
 	nativeCause
@@ -111,7 +111,7 @@ var models = func() map[string]*model {
 	add(model{prelude: "WithTimeout"}, "context.WithTimeout", "context.WithTimeoutCause", "context.WithDeadline", "context.WithDeadlineCause")
 	add(model{prelude: "ContextAfterFunc", does: spawns}, "context.AfterFunc")
 	add(model{native: nativeBackground}, "context.Background", "context.TODO", "context.WithoutCancel")
-	add(model{native: nativeFirst}, "context.WithValue")
+	add(model{native: nativeWithValue}, "context.WithValue")
 	add(model{native: nativeCause}, "context.Cause")
 	add(model{prelude: "NewTimer", does: makesClock}, "time.NewTimer")
 	add(model{prelude: "NewTicker", does: makesClock}, "time.NewTicker")
@@ -229,8 +229,6 @@ func (m *machine) callModel(g *goroutine, at *instr, fn *function, args []value,
 		if v := m.callNative(g, at, model.native, args); g.op.kind == opNone {
 			m.deliver(g, result, v)
 		}
-	case at.formats && at.callee == fn:
-		m.callFormatter(g, at, args, result)
 	default:
 		if !model.harmless {
 			if m.watch != nil {
@@ -262,27 +260,6 @@ func (m *machine) lendAll(fn *function, args []value) {
 	}
 }
 
-// callFormatter runs the String or Error method of the first operand that matters.
-func (m *machine) callFormatter(g *goroutine, at *instr, args []value, result int32) {
-	operands := m.elements(args[len(args)-1])
-	for _, operand := range m.formattedBy(at.callee, at.src.(ssa.CallInstruction).Common()) {
-		if operand.index < len(operands) && operands[operand.index].kind == boxed {
-			receiver := m.resolve(m.heap[operands[operand.index].ref].cells[0])
-			if receiver.kind != zero && (m.matters(operand.method) || operand.method.does&synchronizes != 0 && m.reachesPrimitive(receiver)) {
-				m.enter(g, at, operand.method, 0, []value{receiver}, noReg)
-				caller := *g.frames[len(g.frames)-2]
-				if result != noReg {
-					caller.owner, caller.regs = m.epoch, slices.Clone(caller.regs)
-					caller.regs[result] = m.fresh(foreign | computed | at.callee.model.result)
-					g.frames[len(g.frames)-2] = &caller
-				}
-				return
-			}
-		}
-	}
-	m.deliver(g, result, m.fresh(foreign|computed|at.callee.model.result))
-}
-
 func (m *machine) callNative(g *goroutine, at *instr, which native, args []value) value {
 	switch which {
 	case nativeCount:
@@ -304,7 +281,8 @@ func (m *machine) callNative(g *goroutine, at *instr, which native, args []value
 		return m.doneOf(args[0])
 	case nativeClock:
 		return m.makeClock(at, g, args[0] == yes)
-	case nativeFirst:
+	case nativeWithValue:
+		m.escape(args[2]) // whoever has the context can ask for it
 		return args[0]
 	case nativeRLocker:
 		return value{kind: readLock, ref: m.alloc(object{cells: args[:1]})}

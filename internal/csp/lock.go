@@ -1,6 +1,10 @@
 package csp
 
-import "slices"
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
 
 // isUnobservable reports whether an operation can be left out. It settles which lock is meant.
 func (m *machine) isUnobservable(g *goroutine, at *instr, op *operation) bool {
@@ -21,7 +25,7 @@ func (m *machine) isUnobservable(g *goroutine, at *instr, op *operation) bool {
 	case op.on.kind == zero:
 		m.end = exited
 		return true
-	case m.isClosed(op.on) && m.scenario.concurrent:
+	case m.scenario.concurrent && (m.isClosed(op.on) || op.on.kind != vague && at.fn.inPrelude && at.fn.Name() == "OnceDo"):
 		return false
 	case m.scenario.byClass.has(c) && (op.on.kind == vague || op.on.kind == unknown && !m.heap[op.on.ref].has(newborn)):
 		op.on = value{kind: integer, n: int64(c)}
@@ -116,6 +120,16 @@ func (m *machine) release(matches func(hold) bool) {
 	if slices.ContainsFunc(m.held, matches) {
 		m.held = slices.DeleteFunc(slices.Clone(m.held), matches)
 	}
+}
+
+// releaseHanded notes that code outside the model runs, which may have the means to release some of the locks.
+func (m *machine) releaseHanded() {
+	m.release(func(h hold) bool { return !m.isClosed(h.on) && m.isHanded(h) })
+}
+
+func (p *Program) isHanded(h hold) bool {
+	call, ok := h.site.src.(ssa.CallInstruction)
+	return ok && len(call.Common().Args) > 0 && p.handed[home(call.Common().Args[0])]
 }
 
 // counter returns a WaitGroup's counter, if the model keeps it.

@@ -139,6 +139,9 @@ func (l *lockFlow) wait(held classSet) {
 }
 
 func (l *lockFlow) call(call *ssa.CallCommon, held classSet, deferred bool) classSet {
+	if l.record && !held.empty() {
+		l.nestAll(held, l.formatted(call))
+	}
 	static := call.StaticCallee()
 	if static == nil {
 		if _, builtin := call.Value.(*ssa.Builtin); !builtin && !call.IsInvoke() && l.record {
@@ -171,7 +174,6 @@ func (l *lockFlow) call(call *ssa.CallCommon, held classSet, deferred bool) clas
 	if l.record {
 		l.noteCall(callee, held)
 		l.nest(nesting{held: held, wanted: acquires, nearby: nearby})
-		l.nestAll(held, l.formatted(callee, call))
 		l.f.drops = l.f.drops.or(drops.minus(held))
 	}
 	if deferred {
@@ -183,8 +185,8 @@ func (l *lockFlow) call(call *ssa.CallCommon, held classSet, deferred bool) clas
 }
 
 // formatted returns the locks that a call such as Printf takes through String and Error methods.
-func (l *lockFlow) formatted(callee *function, call *ssa.CallCommon) (acquires classSet) {
-	for _, operand := range l.formattedBy(callee, call) {
+func (l *lockFlow) formatted(call *ssa.CallCommon) (acquires classSet) {
+	for _, operand := range l.formattedBy(call) {
 		acquires = acquires.or(operand.method.nearby)
 	}
 	return acquires

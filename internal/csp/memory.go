@@ -184,6 +184,9 @@ func (m *machine) escape(v value) {
 	for _, cell := range o.cells {
 		m.escape(cell)
 	}
+	if v.kind == closure {
+		m.releaseHanded()
+	}
 }
 
 // escapeFunc notes that unknown code may call fn at any time.

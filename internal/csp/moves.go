@@ -40,7 +40,7 @@ func (m *machine) markGuesses(list []move) {
 	for i, mv := range list {
 		op := &m.goroutines[mv.g].op
 		chooses := (op.kind == opBranch || op.kind == opCount) && !m.resolve(op.on).isKnown()
-		if chooses || mv.traits&outside != 0 && (len(op.cases) > 1 || op.n == 1) || op.kind == opYield && op.on.kind == zero || mv.way == defaultCase {
+		if chooses || mv.traits&outside != 0 && (len(op.cases) > 1 || op.n == 1) || op.kind == opYield && op.on.kind == zero || mv.way == defaultCase || op.kind == opTimer && mv.way == 1 {
 			list[i].traits |= odd
 		}
 	}
@@ -137,6 +137,7 @@ func (m *machine) apply(mv move) {
 	g := m.own(int(mv.g))
 	op := g.op
 	m.current = op.site
+	m.rootWaited = m.rootWaited || g.id == 0 && (op.kind == opComm || op.kind == opWait)
 	if mv.traits&odd != 0 {
 		m.marks |= unusual
 	}
@@ -147,6 +148,7 @@ func (m *machine) apply(mv move) {
 	g.op = operation{}
 	switch op.kind {
 	case opBranch:
+		m.chose = true
 		m.require(op.on, mv.way == 0)
 		m.jump(m.frameOf(g), int(mv.way))
 	case opCount:

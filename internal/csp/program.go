@@ -33,8 +33,12 @@ type survey struct {
 	methods  map[string][]*function
 
 	lockClasses, waitClasses, fieldClasses classes
-	onces                                  classSet // no part of a lock order: the program's state says whether they can still block
-	batons                                 classSet // locks that some function releases without taking them
+	onces                                  classSet     // no part of a lock order: the program's state says whether they can still block
+	batons                                 classSet     // locks that some function releases without taking them
+	handed                                 map[any]bool // locks that are used as a Locker or whose methods are used as values
+	tallies                                map[any]bool // fields that the package counts up or down
+	assigned                               map[any]bool // fields of channel type that something may set
+	built                                  map[any]bool // those whose struct the package makes with a literal
 	globalLocks                            classSet
 	writeLocks                             map[any]token.Pos     // where each lock is taken for writing
 	tableSizes                             map[*ssa.Global]int64 // of slices that only their declaration assigns; else 0
@@ -76,7 +80,7 @@ func NewProgram(funcs []*ssa.Function, goVersion string) *Program {
 	p := &Program{survey: &survey{
 		pkg: funcs[len(funcs)-1].Pkg, oldTimers: version.IsValid(v) && version.Compare(v, "go1.23") < 0,
 		byValue: make(map[*ssa.Function]*function, 2*len(funcs)), methods: map[string][]*function{},
-		writeLocks: map[any]token.Pos{}, tableSizes: map[*ssa.Global]int64{}, signallers: map[class][]*function{},
+		writeLocks: map[any]token.Pos{}, assigned: map[any]bool{}, built: map[any]bool{}, handed: map[any]bool{}, tallies: map[any]bool{}, tableSizes: map[*ssa.Global]int64{}, signallers: map[class][]*function{},
 	}}
 	p.workspace = p.newWorkspace(new(arena))
 	// Test files come last, so that they cannot change what is found in the others.
@@ -124,7 +128,9 @@ type function struct {
 	inPrelude    bool
 	scanned      bool
 	closes       classSet
+	closesFields []any // the homes of the channels that its own body closes
 	ownWrites    classSet
+	fills        bool // it returns a struct that it has made, whose fields are therefore no inputs
 	closesTwice  bool // it may close one field's channel more than once
 	size, weight int
 	edges        []edge

@@ -17,6 +17,8 @@ type scenario struct {
 	seeks       deeds   // the ways of making a primitive that are followed
 	concurrent  bool    // goroutines, channels and WaitGroups are modelled, and not only locks
 	isTest      bool
+	closesNil   bool      // the root closes a field that nothing assigns
+	isCommand   bool      // the process ends when the root returns
 	thorough    bool      // run helpers that synchronize, even if they are given nothing of the model's
 	ownsGlobals bool      // the root is main, so nothing else has touched the package's variables
 	mirrored    bool      // the second stage gets the first one's two objects the other way round
@@ -41,7 +43,7 @@ func (s *scenario) isCycle() bool { return len(s.stages) > 1 && !s.mirrored }
 
 func (s *scenario) closesTwice() bool { return s.concurrent && s.root().closesTwice }
 
-func (s *scenario) isShortLived() bool { return s.root().isMain() || s.root().isTest() }
+func (s *scenario) isShortLived() bool { return s.root().isMain() || s.root().isTest() || s.isCommand }
 
 // isLead reports whether the root is a piece of a test. Those are often wrong on purpose, or right only in their setting.
 func (s *scenario) isLead() bool {
@@ -150,8 +152,10 @@ func (p *Program) scenarios(tests bool) (list []*scenario) {
 		}
 	}
 	for _, f := range funcs {
-		if s := concurrentScenario(f); f.does&s.seeks != 0 || s.ownsGlobals || f.closesTwice {
-			s.isTest = f.isTest()
+		closesNil := slices.ContainsFunc(f.closesFields, p.isNeverMade)
+		if s := concurrentScenario(f); f.does&s.seeks != 0 || s.ownsGlobals || f.closesTwice || closesNil {
+			s.isTest, s.isCommand, s.closesNil = f.isTest(), p.isCommand(f), closesNil
+			s.thorough = closesNil
 			list = append(list, s)
 		}
 		if !f.relocks.empty() {
@@ -162,6 +166,39 @@ func (p *Program) scenarios(tests bool) (list []*scenario) {
 		list = slices.Concat(list, p.usages(funcs), p.orderScenarios(funcs))
 	}
 	return list
+}
+
+// isCommand guesses whether f is the body of a program: it has the form of a subcommand, or main leaves the work to it.
+func (p *Program) isCommand(f *function) bool {
+	if params := f.Signature.Params(); params.Len() > 0 && f.Signature.Results().Len() <= 1 {
+		last := params.At(params.Len() - 1)
+		owner := ssax.TypeName(params.At(0).Type())
+		if last.Name() == "args" && last.Type().String() == "[]string" && p.pkg.Pkg.Name() == "main" || strings.HasSuffix(owner, "/cobra.Command") {
+			return true
+		}
+	}
+	main := p.pkg.Func("main")
+	if main == nil || !p.function(main).isMain() || f.weight <= lightFunction/3 {
+		return false
+	}
+	callsOnce := func(b *ssa.BasicBlock) bool {
+		return slices.ContainsFunc(b.Instrs, func(in ssa.Instruction) bool {
+			call, ok := in.(*ssa.Call)
+			return ok && call.Call.Value == f.Function
+		}) && !inLoop(b)
+	}
+	return slices.ContainsFunc(main.Blocks, callsOnce)
+}
+
+// inLoop reports whether b can follow itself.
+func inLoop(b *ssa.BasicBlock) bool {
+	seen := map[*ssa.BasicBlock]bool{}
+	for pending := slices.Clone(b.Succs); len(pending) > 0; pending = pending[1:] {
+		if next := pending[0]; !seen[next] {
+			seen[next], pending = true, append(pending, next.Succs...)
+		}
+	}
+	return seen[b]
 }
 
 func concurrentScenario(f *function) *scenario {

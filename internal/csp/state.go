@@ -10,6 +10,7 @@ type state struct {
 	goroutines []*goroutine
 	held       []hold
 	started    int32 // how many goroutines have ever run
+	chose      bool  // a branch has gone by an input
 	size       int64 // the size chosen for the input's collections, or 0
 	marks      marks
 	doubtAt    *instr // the first step in doubt

@@ -108,7 +108,7 @@ func (m *machine) canWake(g *goroutine, live []bool) bool {
 
 // othersUnlock reports whether a live goroutine may release a lock that it did not take.
 func (m *machine) othersUnlock(h hold, live []bool) bool {
-	if m.isClosed(h.on) && (h.class == 0 || !m.walk.has(h.on.ref)) { // the summaries cannot name a lock behind an interface
+	if m.isClosed(h.on) && (h.class == 0 || m.isHanded(h) || !m.walk.has(h.on.ref)) { // the summaries cannot name a lock behind an interface
 		return m.walk.has(h.on.ref)
 	}
 	for i, g := range m.goroutines {
@@ -157,6 +157,7 @@ func (s *search) nominate(at int32, stuck []*goroutine) {
 		if s.scenario.usage != nil || !s.scenario.concurrent {
 			return
 		}
+		c.lead = c.lead || s.startsNone()
 		c.isLeak = !slices.ContainsFunc(stuck, func(g *goroutine) bool { return g.id == 0 })
 	}
 	if len(s.scenario.stages) > 1 && c.kind != LockOrder {
@@ -171,6 +172,15 @@ func (s *search) nominate(at int32, stuck []*goroutine) {
 	if s.candidates = append(s.candidates, c); c.isLeak && !slices.Contains(s.leaked, c.sites[0]) {
 		s.leaked = append(s.leaked, c.sites[0])
 	}
+}
+
+// startsNone reports whether the root has passed by each of its several go statements. Settings that turn all of them off are unusual.
+func (m *machine) startsNone() bool {
+	statements := 0
+	for _, e := range m.scenario.root().edges {
+		statements += int(boolean(e.kind == starts).n)
+	}
+	return m.started == 1 && statements > 1 && m.chose
 }
 
 // isHelper reports whether the goroutine is the prelude's own, and runs none of the user's code.
@@ -331,6 +341,7 @@ func (s *search) findStarved() {
 }
 
 func (m *machine) replay(path []move) {
+	m.rootWaited = false
 	m.begin()
 	for _, mv := range path {
 		m.crashes = m.crashes[:0]

@@ -229,6 +229,9 @@ func (p *Program) scan(f *function, in ssa.Instruction, e *effects, edges *[]edg
 		p.scanValue(in.X, e, edges)
 	case *ssa.Return:
 		for _, result := range in.Results {
+			if _, made := result.(*ssa.Alloc); made && e == &f.effects && p.ownNamed(result.Type()) != nil && f.Signature.Recv() != nil {
+				f.fills = true
+			}
 			p.scanValue(result, e, edges)
 		}
 	case *ssa.FieldAddr:
@@ -365,6 +368,9 @@ func (p *Program) scanCall(f *function, in ssa.CallInstruction, e *effects, edge
 	for _, arg := range call.Args {
 		p.scanValue(arg, e, edges)
 	}
+	for _, operand := range p.formattedBy(call) {
+		*edges = append(*edges, edge{to: operand.method, near: true})
+	}
 	if call.IsInvoke() {
 		for _, method := range p.methods[call.Method.Name()] {
 			if method.Signature.Params().Len() == len(call.Args) && !f.inPrelude {
@@ -394,9 +400,6 @@ func (p *Program) scanCall(f *function, in ssa.CallInstruction, e *effects, edge
 			return
 		}
 		e.does |= callee.model.does
-		for _, operand := range p.formattedBy(callee, call) {
-			*edges = append(*edges, edge{to: operand.method, near: true})
-		}
 		switch receiver := callee.model.receiver; {
 		case len(call.Args) == 0:
 		case receiver == isLock:

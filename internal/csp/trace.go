@@ -24,10 +24,11 @@ func (s Step) String() string { return s.Goroutine + " " + s.Text }
 
 // A journal collects the steps of a run.
 type journal struct {
-	steps  []Step
-	names  map[int32]string
-	cause  string // the assumption that is most likely to explain the run
-	likely bool   // it is a failure or a timeout
+	steps       []Step
+	names       map[int32]string
+	cause       string // the assumption that is most likely to explain the run
+	likely      bool   // it is a failure or a timeout
+	assumptions int
 }
 
 func newJournal() *journal { return &journal{names: map[int32]string{}} }
@@ -35,6 +36,7 @@ func newJournal() *journal { return &journal{names: map[int32]string{}} }
 // suppose considers a condition as the cause, unless it only says that all went well.
 func (j *journal) suppose(condition string) {
 	if !strings.HasSuffix(condition, " succeeds") && !strings.HasSuffix(condition, "== nil") {
+		j.assumptions++
 		j.blame(condition, strings.HasSuffix(condition, " fails") || strings.HasSuffix(condition, "rr != nil"))
 	}
 }
@@ -269,7 +271,9 @@ func (m *machine) describe(f *Fault, c candidate) {
 			m.log(g, g.op.site, "blocks for ever "+g.waiting())
 		}
 	}
-	f.Trace = m.journal.major()
+	if f.Trace = m.journal.major(); f.Kind == Relock && f.Caveat == Certain && m.journal.assumptions > maxAssumptions {
+		f.Caveat = UnusualInput
+	}
 }
 
 func (j *journal) major() []Step {

@@ -46,8 +46,8 @@ var (
 		csp.AddRace:   traced("waitgroup", "WaitGroup.Add races with Wait.", false),
 	}
 	leadKinds = map[csp.Caveat]report.Kind{
-		csp.ShortLived:   traced("harness", "A test or main leaves a blocked goroutine behind, or a test hangs when something that it calls fails or is slow.", true),
-		csp.UnusualInput: traced("input", "Goroutines go wrong on an empty input, or on inputs of different sizes.", true),
+		csp.ShortLived:   traced("harness", "A test, a command or a start-up that fails leaves a blocked goroutine behind, or a test hangs when something that it calls fails or is slow.", true),
+		csp.UnusualInput: traced("input", "Goroutines go wrong on an empty input, on inputs of different sizes, or on swapped arguments.", true),
 	}
 
 	violated  = traced("violated", "A function can break its specification.", false)

@@ -183,3 +183,22 @@ func (p *Polite) Two() {
 	}
 	p.b.Unlock()
 }
+
+func (a *Account) credit(amount int) { a.balance += amount }
+
+func (a *Account) Pay(to *Account, amount int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	to.mu.Lock() // want `Account.Pay holds a.mu and needs to.mu`
+	defer to.mu.Unlock()
+	a.credit(-amount)
+	to.credit(amount)
+}
+
+func (a *Account) Absorb(other *Account) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	other.mu.Lock() // lead `Account.Absorb holds a.mu and needs other.mu`
+	defer other.mu.Unlock()
+	a.balance += other.balance
+}
