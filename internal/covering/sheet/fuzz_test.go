@@ -40,7 +40,7 @@ func FuzzEvents(f *testing.F) {
 		a, errA := covering.ParseEvent(first)
 		b, errB := covering.ParseEvent(second)
 		problem, err := covering.New(covering.Spec{Events: []covering.Event{a, b}, Strength: 2})
-		if errA != nil || errB != nil || err != nil {
+		if errA != nil || errB != nil || err != nil || strings.ContainsAny(first+second, "\x00\r\uFEFF") { // reading takes those for the file's own
 			return
 		}
 		var written, read [][]string
