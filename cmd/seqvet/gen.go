@@ -8,6 +8,9 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/tools/go/packages"
+
+	"github.com/seqvet/seqvet/internal/driver"
 	"github.com/seqvet/seqvet/internal/output"
 	"github.com/seqvet/seqvet/internal/spell"
 	"github.com/seqvet/seqvet/internal/testgen"
@@ -21,7 +24,8 @@ func gen(ctx context.Context, flags *flagSet, args []string) error {
 	if err != nil {
 		return err
 	}
-	options := project.Options{Dir: target.Dir, Tags: target.Tags, Fresh: *fresh}
+	options := projectOptions(target)
+	options.Fresh = *fresh
 	for i, operand := range target.Patterns {
 		if isSubject(operand, i > 0) {
 			options.Subjects = append(options.Subjects, operand)
@@ -53,6 +57,13 @@ func gen(ctx context.Context, flags *flagSet, args []string) error {
 		return errFindings
 	}
 	return errors.Join(result.Errors...)
+}
+
+func projectOptions(target driver.Target) project.Options {
+	load := func(ctx context.Context, patterns []string, overlay map[string][]byte) ([]*packages.Package, error) {
+		return driver.Typed(ctx, driver.Target{Dir: target.Dir, Tags: target.Tags, Tests: true, Patterns: patterns}, overlay)
+	}
+	return project.Options{Dir: target.Dir, Tags: target.Tags, Load: load}
 }
 
 // isSubject tells New, pkg.New and example.com/pkg.New from a package pattern.

@@ -27,7 +27,9 @@ func paths(ctx context.Context, flags *flagSet, args []string) error {
 	if *depth < 1 || *depth > deepest {
 		return usagef("-depth must be from 1 to %d", deepest)
 	}
-	subject, err := project.Subject(ctx, project.Options{Dir: target.Dir, Tags: target.Tags, Patterns: operands[:1]}, operands[1])
+	options := projectOptions(target)
+	options.Patterns = operands[:1]
+	subject, err := project.Subject(ctx, options, operands[1])
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,8 @@ type Target struct {
 	// Progress, if set, is told how many packages are done. Its calls do not overlap.
 	Progress func(done, total int)
 
-	setenv []string // for the go command
+	setenv  []string // for the go command
+	overlay string   // likewise
 }
 
 // A Joint stands in for an analyzer, and checks all named packages together.

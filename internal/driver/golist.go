@@ -76,6 +76,9 @@ func (t Target) list(ctx context.Context, patterns []string, flags ...string) (p
 	if t.Tags != "" {
 		flags = append(flags, "-tags="+t.Tags)
 	}
+	if t.overlay != "" {
+		flags = append(flags, "-overlay="+t.overlay)
+	}
 	args := slices.Concat([]string{"list", "-e", "-pgo=off", "-buildvcs=false"}, flags, []string{"--"}, patterns)
 	stdout, stderr, err := t.goCommand(ctx, args...)
 	if err != nil {

@@ -35,8 +35,6 @@ func (n *node) process(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	// Growing these maps is a quarter of a type check, so they start near their final size.
-	const bytesPerExpr, bytesPerUse = 9, 13
 	size := 0
 	for _, file := range files {
 		size += int(file.FileEnd - file.FileStart)
@@ -44,7 +42,18 @@ func (n *node) process(ctx context.Context, j *job) error {
 			size -= int(comment.End() - comment.Pos())
 		}
 	}
-	info := &types.Info{
+	info := newInfo(size)
+	if err := n.typeCheck(ctx, files, info); n.types == nil {
+		return err
+	}
+	return n.analyze(n.basePass(files, info), j)
+}
+
+// newInfo prepares for the type check of so many bytes of code.
+func newInfo(size int) *types.Info {
+	// Growing these maps is a quarter of a type check, so they start near their final size.
+	const bytesPerExpr, bytesPerUse = 9, 13
+	return &types.Info{
 		Types:        make(map[ast.Expr]types.TypeAndValue, size/bytesPerExpr),
 		Defs:         map[*ast.Ident]types.Object{},
 		Uses:         make(map[*ast.Ident]types.Object, size/bytesPerUse),
@@ -54,10 +63,6 @@ func (n *node) process(ctx context.Context, j *job) error {
 		Selections:   map[*ast.SelectorExpr]*types.Selection{},
 		FileVersions: map[*ast.File]string{},
 	}
-	if err := n.typeCheck(ctx, files, info); n.types == nil {
-		return err
-	}
-	return n.analyze(n.basePass(files, info), j)
 }
 
 func parse(fset *token.FileSet, names []string, mode parser.Mode, then func(*ast.File)) ([]*ast.File, error) {
@@ -89,15 +94,21 @@ func (n *node) typeCheck(ctx context.Context, files []*ast.File, info *types.Inf
 	if n.blocker = n.loadImports(ctx, files); n.blocker != nil {
 		return nil
 	}
-	config := types.Config{Importer: n, Sizes: n.graph.sizes(), IgnoreFuncBodies: info == nil}
-	if n.Module != nil && n.Module.GoVersion != "" {
-		config.GoVersion = "go" + n.Module.GoVersion
-	}
+	config := n.typesConfig()
+	config.IgnoreFuncBodies = info == nil
 	pkg, err := config.Check(n.path(), n.graph.fset, files, info)
 	if err == nil {
 		n.types = pkg
 	}
 	return err
+}
+
+func (n *node) typesConfig() types.Config {
+	config := types.Config{Importer: n, Sizes: n.graph.sizes()}
+	if n.Module != nil && n.Module.GoVersion != "" {
+		config.GoVersion = "go" + n.Module.GoVersion
+	}
+	return config
 }
 
 func (n *node) imported(path string) *node { return n.imports[cmp.Or(n.ImportMap[path], path)] }
@@ -106,7 +117,7 @@ func (g *graph) sizes() types.Sizes { return types.SizesFor("gc", g.env.GOARCH) 
 
 // Import implements [types.Importer].
 func (n *node) Import(path string) (*types.Package, error) {
-	if imported := n.imported(path); imported != nil {
+	if imported := n.imported(path); imported != nil && imported.types != nil {
 		return imported.types, nil
 	}
 	if path == "unsafe" { // cgo's files import it unasked

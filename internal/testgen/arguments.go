@@ -253,9 +253,9 @@ func (in *inventor) constants(t types.Type) []string {
 			found = append(found, c)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b *types.Const) int { // files are parsed in any order
+	slices.SortStableFunc(found, func(a, b *types.Const) int { // files are parsed in any order, and export data has no columns
 		x, y := in.Fset.Position(a.Pos()), in.Fset.Position(b.Pos())
-		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Column, y.Column))
+		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Line, y.Line))
 	})
 	var others, zero []string
 	seen := map[string]bool{}

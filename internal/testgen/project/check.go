@@ -19,7 +19,7 @@ func Check(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	folders = slices.DeleteFunc(folders, func(f *folder) bool { return !f.matters })
-	loaded, err := o.load(ctx, folders, nil)
+	loaded, err := o.load(ctx, folders, nil, true)
 	if err != nil {
 		return nil, err
 	}

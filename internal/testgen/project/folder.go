@@ -1,9 +1,8 @@
 // Package project finds a module's directives, and writes or checks the files
 // that they ask for.
 //
-// It loads with go/packages and not the standalone driver, because it must type-check
-// files that are not on disk: a package without its old output, which may no
-// longer compile, and then with its new output, before that is written.
+// It must type-check files that are not on disk: a package without its old output,
+// which may no longer compile, and then with its new output, before that is written.
 package project
 
 import (
@@ -31,6 +30,8 @@ type Options struct {
 	Patterns  []string
 	Subjects  []string // to write directives for, if there are none
 	Fresh     bool     // ignore the old rows
+	// Load type-checks packages with their tests, and with the overlay's files in place of those on disk.
+	Load func(ctx context.Context, patterns []string, overlay map[string][]byte) ([]*packages.Package, error)
 }
 
 // A Message is something to tell the user about a place.
@@ -62,17 +63,13 @@ const runtimeFolder = "internal/seqtest"
 func (f *folder) runtimePath() string { return f.listed.Module.Path + "/" + runtimeFolder }
 func (f *folder) runtimeDir() string  { return filepath.Join(f.listed.Module.Dir, runtimeFolder) }
 
-func (o Options) config(ctx context.Context, mode packages.LoadMode) *packages.Config {
-	config := &packages.Config{Context: ctx, Dir: o.Dir, Mode: mode | packages.NeedName | packages.NeedFiles | packages.NeedModule}
+// folders reads the directories itself: the go command gives up on one in which an old output is broken.
+func (o Options) folders(ctx context.Context) (folders []*folder, err error) {
+	config := &packages.Config{Context: ctx, Dir: o.Dir, Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule}
 	if o.Tags != "" {
 		config.BuildFlags = []string{"-tags=" + o.Tags}
 	}
-	return config
-}
-
-// folders reads the directories itself: the go command gives up on one in which an old output is broken.
-func (o Options) folders(ctx context.Context) (folders []*folder, err error) {
-	listed, err := packages.Load(o.config(ctx, 0), o.Patterns...)
+	listed, err := packages.Load(config, o.Patterns...)
 	if err != nil {
 		return nil, err
 	}
@@ -141,38 +138,22 @@ func (f *folder) orphans() []string {
 	})
 }
 
-// load type-checks the folders' packages with their tests. Of other packages it
-// reads only the declarations, and it compiles nothing.
-func (o Options) load(ctx context.Context, folders []*folder, overlay map[string][]byte) (map[*folder][]*packages.Package, error) {
+// load type-checks the folders' packages with their tests, and if asked the runtime too.
+func (o Options) load(ctx context.Context, folders []*folder, overlay map[string][]byte, runtime bool) (map[*folder][]*packages.Package, error) {
 	if len(folders) == 0 {
 		return nil, nil
 	}
-	whole := map[string]bool{}
 	var patterns []string
 	for _, f := range folders {
-		whole[f.listed.Dir], whole[f.runtimeDir()], patterns = true, true, append(patterns, f.listed.Dir)
-	}
-	config := o.config(ctx, packages.NeedSyntax|packages.NeedTypes|packages.NeedTypesInfo|packages.NeedImports|packages.NeedDeps|packages.NeedForTest)
-	config.Tests, config.Overlay = true, overlay
-	config.ParseFile = func(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
-		if whole[filepath.Dir(name)] || filepath.Ext(name) != ".go" { // cgo's files have no extension
-			return parser.ParseFile(fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
+		if patterns = append(patterns, f.listed.Dir); runtime {
+			patterns = append(patterns, f.runtimePath())
 		}
-		file, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
-		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok {
-				fn.Body = nil
-			}
-		}
-		return file, err
 	}
-	all, err := packages.Load(config, patterns...)
+	all, err := o.Load(ctx, patterns, overlay)
 	loaded := map[*folder][]*packages.Package{}
 	for _, f := range folders {
-		path := f.listed.PkgPath
-		tested := slices.ContainsFunc(all, func(pkg *packages.Package) bool { return pkg.PkgPath == path && pkg.ForTest == path })
 		for _, pkg := range all {
-			if pkg.ForTest == path || pkg.ID == path && !tested {
+			if pkg.ForTest == f.listed.PkgPath || pkg.ID == f.listed.PkgPath {
 				loaded[f] = append(loaded[f], pkg)
 			}
 		}

@@ -45,7 +45,7 @@ func Generate(ctx context.Context, o Options) (*Result, error) {
 		j.prepare(overlay)
 		folders = append(folders, j.folder)
 	}
-	loaded, err := o.load(ctx, folders, overlay)
+	loaded, err := o.load(ctx, folders, overlay, false)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +132,7 @@ func (j *job) generate(pkg *packages.Package, fresh bool, r *Result) {
 				old = file
 			}
 		}
-		text, faults := view(pkg).Generate(orders[output], flows[output], old, testgen.Module{Runtime: j.runtimePath(), GoVersion: pkg.Module.GoVersion})
+		text, faults := view(pkg).Generate(orders[output], flows[output], old, testgen.Module{Runtime: j.runtimePath(), GoVersion: j.listed.Module.GoVersion})
 		for _, fault := range faults {
 			if fault.Category == testgen.NoArguments {
 				r.Warnings = append(r.Warnings, message(pkg, fault))
@@ -147,11 +147,11 @@ func (j *job) generate(pkg *packages.Package, fresh bool, r *Result) {
 	}
 }
 
-// firstCause prefers the go command's advice about a missing import to the type checker's complaint.
+// firstCause prefers the fault of an import, such as the go command's advice about a missing one, to the complaint that follows from it.
 func firstCause(pkg *packages.Package) error {
 	for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
-		if imported := pkg.Imports[path]; imported.Name == "" && len(imported.Errors) > 0 {
-			return errors.New(imported.Errors[0].Msg)
+		if imported := pkg.Imports[path]; len(imported.Errors) > 0 {
+			return imported.Errors[0]
 		}
 	}
 	return pkg.Errors[0]
@@ -194,7 +194,7 @@ func (o Options) compile(ctx context.Context, jobs []*job) error {
 			}
 		}
 	}
-	loaded, err := o.load(ctx, folders, overlay)
+	loaded, err := o.load(ctx, folders, overlay, true)
 	for _, j := range jobs {
 		for _, pkg := range loaded[j.folder] {
 			if runtime := pkg.Imports[j.runtimePath()]; runtime != nil && len(runtime.Errors) > 0 {

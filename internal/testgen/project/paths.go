@@ -19,7 +19,7 @@ func Subject(ctx context.Context, o Options, name string) (*flow.Subject, error)
 	}
 	overlay := map[string][]byte{}
 	folders[0].prepare(overlay)
-	loaded, err := o.load(ctx, folders, overlay)
+	loaded, err := o.load(ctx, folders, overlay, false)
 	if err != nil {
 		return nil, err
 	}
