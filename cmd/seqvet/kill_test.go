@@ -31,7 +31,7 @@ func TestKilledWriters(t *testing.T) {
 			}
 			start := func(dir string) *exec.Cmd {
 				run := exec.CommandContext(t.Context(), "seqvet", strings.Fields(command)...)
-				run.Dir, run.Stderr = dir, t.Output()
+				run.Dir, run.Stderr, run.Env = dir, t.Output(), append(os.Environ(), "SEQVET_CACHE=off")
 				if err := run.Start(); err != nil {
 					t.Fatal(err)
 				}

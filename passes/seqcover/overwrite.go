@@ -20,7 +20,7 @@ func reportOverwrites(pass *analysis.Pass, found []testgen.Overwrite) {
 	if found == nil {
 		return
 	}
-	dir, pattern := directory(pass), pass.Pkg.Path()
+	dir, pattern := directory(pass, found[0].Culprit.Object.Pos()), pass.Pkg.Path()
 	if relative, err := filepath.Rel(report.FilterOf(pass).Root, dir); err == nil {
 		pattern = strings.TrimSuffix("./"+filepath.ToSlash(relative), "/.")
 	}
@@ -42,19 +42,11 @@ func reportOverwrites(pass *analysis.Pass, found []testgen.Overwrite) {
 	}
 }
 
-// directory returns the package's own. A //line comment can name any other, so
-// it counts only in a file from cgo, which lies in the build cache and points home.
-func directory(pass *analysis.Pass) string {
-	var name string
-	for _, file := range pass.Files {
-		if name = pass.Fset.File(file.Package).Name(); !fromCgo(file) {
-			break
-		}
-		if home := pass.Fset.Position(file.Package).Filename; home != name {
-			return filepath.Dir(home)
-		}
-	}
-	return filepath.Dir(name)
+// directory returns that of the file with the position. A //line comment can name any
+// other, so it counts only in a file from cgo, which lies in the build cache and points home.
+func directory(pass *analysis.Pass, pos token.Pos) string {
+	file := pass.Files[slices.IndexFunc(pass.Files, func(file *ast.File) bool { return file.FileStart <= pos && pos <= file.FileEnd })]
+	return filepath.Dir(pass.Fset.PositionFor(file.Package, fromCgo(file)).Filename)
 }
 
 func fromCgo(file *ast.File) bool {
