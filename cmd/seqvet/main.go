@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+
+	"github.com/seqvet/seqvet/internal/heap"
 )
 
 // Exit statuses, beside 0.
@@ -49,7 +51,6 @@ func checkCommand() command {
 }
 
 func main() {
-	tuneCollector()
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -59,6 +60,12 @@ func run(args []string) int {
 		chosen.run = runMultichecker
 	} else if i := slices.IndexFunc(all, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i >= 0 {
 		chosen, args = all[i], args[1:]
+	}
+	// The stock drivers keep far more than ours, so collecting often would gain them little.
+	if calledByVet(args) || chosen.name == "multichecker" {
+		heap.Pace(100)
+	} else {
+		heap.Pace(25)
 	}
 	return exitStatus(chosen.run(context.Background(), newFlagSet(chosen), args))
 }

@@ -24,7 +24,6 @@ func calledByVet(args []string) bool {
 
 // runMultichecker does not return, unless it fails to start.
 func runMultichecker(ctx context.Context, _ *flagSet, args []string) error {
-	slack.Store(usualSlack) // these drivers keep far more, so collecting often would gain little
 	// go vet asks for the build ID once, and then runs the tool for each package.
 	askedForID := slices.Equal(args, []string{"-V=full"})
 	if askedForID || !calledByVet(args) {

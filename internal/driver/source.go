@@ -11,6 +11,8 @@ import (
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/seqvet/seqvet/internal/heap"
 )
 
 // hasWork reports whether n is to be analyzed, now that its prerequisites are done.
@@ -35,13 +37,16 @@ func (n *node) process(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	size := 0
+	const heapPerLine = 1900 // at the end of the analysis
+	size, lines := 0, 0
 	for _, file := range files {
+		lines += n.graph.fset.File(file.Package).LineCount()
 		size += int(file.FileEnd - file.FileStart)
 		for _, comment := range file.Comments {
 			size -= int(comment.End() - comment.Pos())
 		}
 	}
+	heap.Expect(uint64(lines) * heapPerLine)
 	info := newInfo(size)
 	if err := n.typeCheck(ctx, files, info); n.types == nil {
 		return err
