@@ -69,7 +69,7 @@ func repeat(text string, lines int) string {
 func (b *bench) generate(lines int, oneFunction bool) error {
 	const linesEach = 2000
 	err := errors.Join(os.RemoveAll(b.dir), write(filepath.Join(b.dir, "go.mod"), "module m\ngo 1.26\n"),
-		write(filepath.Join(b.dir, "p0", "p.go"), "package p\ntype T int\nvar Next T\nfunc (T) Push(int, uint16) error { return nil }\n"))
+		write(filepath.Join(b.dir, "p0", "p.go"), "package p\nvar Next interface{ Push(int, uint16) error }\n"))
 	count, text := lines/linesEach, repeat(unit, linesEach)
 	if oneFunction {
 		count, text = 1, strings.ReplaceAll(strings.Replace(unit, statements, repeat(statements, lines), 1), "#", "0")

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/parser"
+	"go/token"
 	"log"
 	"os"
 	"path/filepath"
@@ -85,7 +87,7 @@ func (b *bench) editor() func(round int) error {
 
 // placeToEdit finds the longest function of the package that has the most direct importers.
 func (b *bench) placeToEdit() (name string, offset int, err error) {
-	config := &packages.Config{Dir: b.dir, BuildFlags: []string{"-tags=" + *tags}, Mode: packages.NeedName | packages.NeedImports | packages.NeedSyntax | packages.NeedCompiledGoFiles}
+	config := &packages.Config{Dir: b.dir, BuildFlags: []string{"-tags=" + *tags}, Mode: packages.NeedName | packages.NeedImports | packages.NeedFiles}
 	pkgs, err := packages.Load(config, b.patterns...)
 	if err != nil {
 		return "", 0, err
@@ -99,7 +101,13 @@ func (b *bench) placeToEdit() (name string, offset int, err error) {
 	slices.SortStableFunc(pkgs, func(a, b *packages.Package) int { return importers[b.PkgPath] - importers[a.PkgPath] })
 	for _, pkg := range pkgs {
 		var longest *ast.BlockStmt
-		for _, file := range pkg.Syntax {
+		fset := token.NewFileSet()
+		for _, name := range pkg.GoFiles {
+			// One file at a time: this process's peak memory counts as that of each that it starts.
+			file, err := parser.ParseFile(fset, name, nil, parser.ParseComments|parser.SkipObjectResolution)
+			if err != nil {
+				return "", 0, err
+			}
 			for _, decl := range file.Decls {
 				if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && !ast.IsGenerated(file) && (longest == nil || fn.Body.End()-fn.Body.Pos() > longest.End()-longest.Pos()) {
 					longest = fn.Body
@@ -107,7 +115,7 @@ func (b *bench) placeToEdit() (name string, offset int, err error) {
 			}
 		}
 		if longest != nil {
-			at := pkg.Fset.PositionFor(longest.Lbrace+1, false)
+			at := fset.PositionFor(longest.Lbrace+1, false)
 			log.Printf("editing %s, which %d of %d packages import", pkg.PkgPath, importers[pkg.PkgPath], len(pkgs))
 			return at.Filename, at.Offset, nil
 		}
