@@ -50,7 +50,7 @@ func check(ctx context.Context, flags *flagSet, args []string) error {
 	}
 	result := run()
 	if o.fix || o.diff {
-		err := applyFixes(ctx, target, result, o.diff)
+		err := applyFixes(result, o.diff)
 		if !o.diff {
 			result = run()
 		}

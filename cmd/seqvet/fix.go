@@ -1,43 +1,34 @@
 package main
 
 import (
-	"context"
-	"fmt"
+	"bytes"
+	"errors"
 	"os"
-	"os/exec"
-	"slices"
-	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/seqvet/seqvet/internal/config"
 	"github.com/seqvet/seqvet/internal/driver"
-	"github.com/seqvet/seqvet/internal/report"
+	"github.com/seqvet/seqvet/internal/fix"
 )
 
-// applyFixes applies or shows the result's fixes.
-// The code that merges edits is internal to x/tools, so multichecker does that,
-// on just the packages that have a fix.
-func applyFixes(ctx context.Context, target driver.Target, result *driver.Result, diff bool) error {
-	var packages []string
+// applyFixes applies the first fix of each finding, or only prints what that would change.
+func applyFixes(result *driver.Result, show bool) error {
+	var fixes []analysis.SuggestedFix
 	for _, finding := range result.Findings {
-		if len(finding.SuggestedFixes) > 0 {
-			packages = append(packages, finding.PackagePattern())
+		fixes = append(fixes, finding.SuggestedFixes[:min(1, len(finding.SuggestedFixes))]...)
+	}
+	changes, err := fix.Changes(result.Fset, fixes)
+	for _, change := range changes {
+		if show {
+			// Its first line is a command, which multichecker's diffs do not have.
+			_, hunks, _ := bytes.Cut(diff.Diff(change.Name+" (old)", change.Before, change.Name+" (new)", change.After), []byte("\n"))
+			_, failed := os.Stdout.Write(hunks)
+			err = errors.Join(err, failed)
+		} else {
+			err = errors.Join(err, config.WriteFile(change.Name, change.After))
 		}
 	}
-	if len(packages) == 0 {
-		return nil
-	}
-	if slices.Sort(packages); slices.Contains(packages, "command-line-arguments") {
-		packages = target.Patterns
-	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	args := []string{"multichecker", "-fix", fmt.Sprintf("-diff=%t", diff), fmt.Sprintf("-test=%t", target.Tests), "-tags=" + target.Tags}
-	fixer := exec.CommandContext(ctx, self, slices.Concat(args, report.GivenFlags(), slices.Compact(packages))...)
-	var said strings.Builder
-	fixer.Stdout, fixer.Stderr = os.Stdout, &said
-	if err := fixer.Run(); err != nil {
-		return fmt.Errorf("not all fixes were applied (%w): %s", err, strings.TrimSpace(said.String()))
-	}
-	return nil
+	return err
 }

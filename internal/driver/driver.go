@@ -63,8 +63,8 @@ type Finding struct {
 	Rank     int // among leads that are ranked, from 1; they follow all other findings
 }
 
-// PackagePattern returns the pattern that loads the finding's package, with its tests.
-func (f Finding) PackagePattern() string {
+// plainPackage returns the finding's package without its test variant.
+func (f Finding) plainPackage() string {
 	if _, tested, ok := strings.Cut(f.Package, " ["); ok {
 		return strings.TrimSuffix(tested, ".test]")
 	}
@@ -143,7 +143,7 @@ func (j *job) check(ctx context.Context) *Result {
 	result.Packages = len(checked)
 	for i, finding := range result.Findings {
 		if !strings.HasSuffix(result.Fset.Position(finding.Pos).Filename, "_test.go") {
-			result.Findings[i].Package = finding.PackagePattern()
+			result.Findings[i].Package = finding.plainPackage()
 		}
 	}
 	result.sortFindings()
