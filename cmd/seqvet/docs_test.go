@@ -222,8 +222,11 @@ func TestDocsCodeAndSettings(t *testing.T) {
 			}
 			name = filepath.Join(dir, "settings", ".seqvet", name)
 			writeFile(t, name, e.text)
-			if output, status := shell(t, filepath.Join(dir, "settings"), "seqvet"); status != 0 || os.Remove(name) != nil {
-				t.Fatalf("%s: %s%s", e.page, e.text, output)
+			if output, status := shell(t, filepath.Join(dir, "settings"), "seqvet"); status != 0 {
+				t.Errorf("%s: %s%s", e.page, e.text, output)
+			}
+			if err := os.Remove(name); err != nil {
+				t.Fatal(err)
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func drawProblem(t *rapid.T) *Problem {
 }
 
 func drawRows(t *rapid.T, p *Problem) (rows []Row) {
-	for range rapid.IntRange(1, 5).Draw(t, "rows") {
+	for range rapid.SampledFrom([]int{1, 2, 3, 5, 70}).Draw(t, "rows") { // 64 are counted at once
 		rand := random(rapid.Uint64().Draw(t, "values"))
 		rows = append(rows, Row{p.Arrange(rapid.Permutation(identity(p.n)).Draw(t, "order")), p.randomValues(&rand)})
 	}
@@ -306,5 +306,26 @@ func BenchmarkGenerate(b *testing.B) {
 				problem(b, spec).Generate()
 			}
 		})
+	}
+}
+
+// Large tables take other ways than the small ones that brute force can check.
+func TestManyValues(t *testing.T) {
+	for most, spec := range map[int]Spec{
+		961:  {Events: factors(30, 20), Unordered: true},
+		49:   {Events: factors(7, 7, 2, 1), Unordered: true},
+		1000: {Events: factors(30, 2, 3, 70), Unordered: true},
+		900:  {Events: factors(16, 12), Strength: 2, Before: [][2]int{{3, 1}}},
+	} {
+		p := problem(t, spec)
+		rows := p.Generate()
+		for _, row := range rows {
+			if err := p.CheckRow(row); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if c := p.Measure(rows, 0); !c.Complete() || len(rows) > most {
+			t.Errorf("%d rows, want at most %d: %s", len(rows), most, p.Describe(c))
+		}
 	}
 }

@@ -30,6 +30,7 @@ type entry struct {
 const (
 	maxEntries = 1 << 20
 	maxDepth   = 1000
+	maxText    = 128 << 20 // of all paths, which are long in a deep value
 )
 
 type walker struct {
@@ -39,6 +40,7 @@ type walker struct {
 	outer    *walker          // when this one spells out a map's key, which may lead back to the map
 	root     reflect.Type     // the outermost struct
 	depth    int
+	text     int
 	tooLarge bool
 }
 
@@ -62,6 +64,7 @@ func capture(value any, unstable []string) (snapshot, error) {
 func (e entry) at(suffix string) entry { return entry{path: e.path + suffix, field: e.field} }
 
 func (w *walker) add(e entry, value string) {
+	w.text += len(e.path)
 	w.entries = append(w.entries, entry{cmp.Or(e.path, "."), cmp.Or(e.field, e.path, "."), value})
 }
 
@@ -69,7 +72,7 @@ func (w *walker) walk(v reflect.Value, e entry) {
 	if w.tooLarge || e.path != "" && (slices.Contains(w.unstable, e.path) || slices.Contains(w.unstable, e.field)) {
 		return
 	}
-	if w.tooLarge = w.depth > maxDepth || len(w.entries) > maxEntries; w.tooLarge {
+	if w.tooLarge = w.depth > maxDepth || len(w.entries) > maxEntries || w.text > maxText; w.tooLarge {
 		w.add(e, "")
 		return
 	}
@@ -164,7 +167,7 @@ func (w *walker) elements(v reflect.Value, e entry) {
 	case element == reflect.Uint8:
 		w.add(e, text(string(v.Bytes())))
 	case v.Kind() == reflect.Array || element != reflect.Slice && element != reflect.Interface && element != reflect.Struct || w.first(v, e):
-		for i := range v.Len() {
+		for i := 0; i < v.Len() && !w.tooLarge; i++ {
 			w.walk(v.Index(i), e.at("["+strconv.Itoa(i)+"]"))
 		}
 	}

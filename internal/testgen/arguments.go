@@ -1,7 +1,6 @@
 package testgen
 
 import (
-	"cmp"
 	"fmt"
 	"go/constant"
 	"go/token"
@@ -253,10 +252,7 @@ func (in *inventor) constants(t types.Type) []string {
 			found = append(found, c)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b *types.Const) int { // files are parsed in any order, and export data has no columns
-		x, y := in.Fset.Position(a.Pos()), in.Fset.Position(b.Pos())
-		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Line, y.Line))
-	})
+	slices.SortStableFunc(found, func(a, b *types.Const) int { return in.comparePos(a.Pos(), b.Pos()) })
 	var others, zero []string
 	seen := map[string]bool{}
 	for _, c := range found {

@@ -3,6 +3,7 @@
 package testgen
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -23,6 +24,12 @@ type Package struct {
 	Files []*ast.File
 	Types *types.Package
 	Info  *types.Info
+}
+
+// comparePos orders by file name and line: files are parsed in any order, and export data has no columns.
+func (p *Package) comparePos(a, b token.Pos) int {
+	x, y := p.Fset.Position(a), p.Fset.Position(b)
+	return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Line, y.Line))
 }
 
 // The categories of a Fault.
@@ -138,10 +145,11 @@ func split(text, separators string) (parts []string) {
 // outside visits the bytes that are outside quotes and brackets, until visit returns false.
 func outside(text string, visit func(int) bool) {
 	for i, depth := 0, 0; i < len(text); i++ {
+		if i > 0 && text[i-1] == '\\' && text[i] == '"' {
+			continue // it opens no string, and trying each in an unclosed one is quadratic
+		}
 		if quoted, err := strconv.QuotedPrefix(text[i:]); err == nil {
 			i += len(quoted) - 1
-		} else if text[i] == '"' {
-			return // the rest is a broken string
 		} else if strings.IndexByte("([{", text[i]) >= 0 {
 			depth++
 		} else if strings.IndexByte(")]}", text[i]) >= 0 {

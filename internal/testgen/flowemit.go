@@ -103,7 +103,7 @@ func (w *flowWriter) writeInputs() {
 func (w *flowWriter) values(r *flow.Rule) string {
 	element := "any"
 	if t := r.Target.Type; t != nil && w.canWrite(t) {
-		if first := w.Eval(r.Values[0]); first.Value != nil {
+		if first := w.Eval(r.Values[0]); first.Value != nil && !types.IsInterface(t) {
 			t = ssax.Deref(t) // an optional field
 			typed := !ssax.IsBasic(first.Type, types.IsUntyped)
 			if typed && !types.AssignableTo(first.Type, t) && w.canWrite(first.Type) { // the runtime converts, as the code does

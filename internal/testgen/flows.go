@@ -198,7 +198,7 @@ func (f *Flow) draft(t *trace.Trace) Fault {
 	for _, line := range lines {
 		text += "\n//seqvet:" + line
 	}
-	for i, note := range t.Notes {
+	for i, note := range slices.SortedStableFunc(slices.Values(t.Notes), func(a, b trace.Remark) int { return f.scope.comparePos(a.Pos, b.Pos) }) {
 		if i == 0 {
 			text += "\n\n// Not covered by the contract above:"
 		}

@@ -303,7 +303,7 @@ func (m *machine) satisfyInput(op token.Token, x ref, y value) bool {
 		if m.madeAt(x.path) < m.madeAt(y.path) {
 			x, y = y, x
 		}
-		return ordered(op, 0) && m.choose(x.path, flow.Rule{Source: flow.Place{Path: y.path}})
+		return ordered(op, 0) && flow.Fits(y.typ, x.typ) && m.choose(x.path, flow.Rule{Source: flow.Place{Path: y.path}})
 	case size:
 		return ordered(op, 0) && m.choose(x.path, flow.Rule{Source: flow.Place{Path: y.over}, Len: true})
 	case named:
