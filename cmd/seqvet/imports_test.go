@@ -9,7 +9,7 @@ import (
 
 // layers lists the folders from the top down. A package may import its own folder and lower layers.
 var layers = [][]string{
-	{"cmd", "plugin", "internal/wanttest"},
+	{"cmd", "plugin", "internal/speed", "internal/wanttest"},
 	{"internal/output"},
 	{"internal/driver", "passes"},
 	{"internal/wraptest"}, // runs tests on what counters finds
@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/report", "internal/ssax"},
 	{"internal/baseline"},
 	{"internal/config"},
-	{"internal/directive", "internal/guard", "internal/spell"},
+	{"internal"}, // the rest, which imports nothing of ours
 }
 
 var engines = []string{"internal/mining", "internal/counters", "internal/ui", "internal/csp", "internal/covering"}
@@ -58,7 +58,7 @@ func mayImport(pkg, path string) bool {
 	switch {
 	case isEngine(folder) && (path == "flag" || imported == "internal/report"):
 		return false
-	case !ours || target == folder || folderOf(imported, alone) != "":
+	case !ours || target == folder && folder != "internal" || folderOf(imported, alone) != "":
 		return true
 	case isEngine(target) && strings.HasPrefix(folder, "internal/"):
 		return builtOn[folder] == target
