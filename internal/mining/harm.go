@@ -37,54 +37,110 @@ func (v Verdict) mitigation(scope *paths.Scope) string {
 		return "a nolint comment accepts it"
 	case r.Optional && !r.ByType && v.MetAt == nil && (!v.Returned || r.Sites > 0 && r.Support < 2):
 		return "the rule is optional"
-	case r.Why != "" && v.Status == Partly && ssax.IsStandard(v.Called().Pkg) && !ssax.IsStandard(v.Pkg.Path):
-		return "the built-in rules have all of the standard library that leaks"
-	case (v.Test || v.Harness) && (!r.Lock || v.Status != Partly): // a lock hangs them
+	case v.Test && (!r.Lock || v.Status != Partly), // a lock hangs them
+		v.Harness && !r.Lock && (r.Group == "" || r.ByType || v.Status == Partly):
 		return "tests misuse things on purpose, and what they leak ends with them"
 	case r.Family != rule.Then:
 		return ""
 	case r.On.Role == rule.Result && !v.IsUsed() && scope.MayReturnNothing(v.Called()):
 		return "the result is dropped, and the call does not always have one"
-	case v.Status == Partly && v.MetAt == nil && v.asksForClose() && scope.Holds(v.Called()) == paths.NothingSeen:
-		return "nothing shows that it holds anything yet"
-	case v.Status == Partly && v.leaksOnly(fails) && v.takesFromPool(scope):
-		return "a sync.Pool does not miss what is dropped after an error"
-	case r.ByType && r.Group == "bodies" && !scope.MakesRequest(v.Called()):
-		return "no HTTP client is seen to make this response"
-	case r.Group == "" || r.Output:
+	case r.Group == "":
+		return v.minedMitigation(scope)
+	case r.Output:
 		return ""
-	case v.Tool && !r.Lock,
+	case !r.Lock && (v.Tool || v.Body == 0 && strings.HasPrefix(v.Short, "init#")),
 		v.IsLastAct() && v.leaksOnly(func(e *outline.Event) bool { return e.Op == outline.Return }),
-		!r.Lock && v.Status == Partly && v.leaksOnly(fails) && scope.FailureEndsProgram(v.Site):
-		return "the end of the program releases it"
-	case r.Group == "tickers" && v.runsAsComponent(scope):
-		return "the ticker lasts as long as its owner, and is collected with it"
-	case v.Status == Never && scope.Holds(v.Called()) == paths.Port && slices.ContainsFunc(onSubject(v.Site, r), acceptsInLoop):
-		return "a server's listener lasts as long as the program"
-	case v.Status == Partly && !v.Met:
-		return v.droppedMitigation(scope)
+		!r.Lock && v.failsOnly() && scope.FailureEndsProgram(v.Site):
+		return endReleases
+	}
+	return v.builtinMitigation(scope)
+}
+
+const (
+holdsNothing = "nothing shows that it holds anything yet"
+endReleases = "the end of the program releases it"
+)
+
+func (v Verdict) minedMitigation(scope *paths.Scope) string {
+	r := v.Rule
+	const wellSupported = 5
+	switch {
+	case r.Why == "": // a person's rule is taken at its word
+		return ""
+	case v.Bodies[v.Body].Command && v.asksForClose():
+		return endReleases
+	case v.Status != Partly:
+		return ""
+	case ssax.IsStandard(v.Called().Pkg) && !ssax.IsStandard(v.Pkg.Path):
+		return "the built-in rules have all of the standard library that leaks"
+	case r.On.Role == rule.Receiver && r.Support < wellSupported && v.Met && !paths.IsAcquireName(v.Called().Short) && !v.makesNeededCall():
+		return "only a helper may make the call, so the function may never have meant to"
+	case !v.Met && v.asksForClose() && !slices.ContainsFunc(v.Called().Params, rule.IsCloser) && scope.Holds(v.Called()) == paths.NothingSeen:
+		return holdsNothing
+	case v.failsOnly() && v.takesFromPool(scope):
+		return "a sync.Pool does not miss what is dropped after an error"
 	}
 	return ""
 }
 
-// asksForClose reports whether the rule asks for the Close of a result, with no proof that this matters.
-func (v Verdict) asksForClose() bool {
-	r := v.Rule
-	return r.Group == rule.Closers || r.Group == "" && !slices.ContainsFunc(v.Called().Params, rule.IsCloser) &&
-		!v.Met && r.Sites > 0 && r.On == rule.Subject{Role: rule.Result} && r.Field == "" && r.MetBy(&outline.Callee{Name: v.Called().Results[0].Closer}, false)
-}
-
-// droppedMitigation is for a function that hands the object on, and nowhere shows that it needs a release.
-func (v Verdict) droppedMitigation(scope *paths.Scope) string {
+func (v Verdict) builtinMitigation(scope *paths.Scope) string {
+	r, callee := v.Rule, v.Called()
+	_, exact := scope.Targets(callee)
 	switch {
-	case v.leaksOnly(fails) && scope.Holds(v.Called()) == paths.Port:
-		return "a program that cannot set up its listeners mostly exits"
-	case v.Called().Name == "context.WithCancel" && v.hasRootContext():
+	case r.Lock:
+	case r.Group == "bodies" && v.Heads:
+		return "the response to HEAD has no body"
+	case r.Group == "bodies" && r.ByType && !scope.MakesRequest(callee):
+		return "no HTTP client is seen to make this response"
+	case r.ByType && (r.Group == "files" || r.Group == "network") && exact && scope.Holds(callee) == paths.NothingSeen:
+		return holdsNothing
+	case r.Group == "cancel" && !strings.HasPrefix(callee.Short, "WithCancel") && callee.Pkg == "context" && v.Status == Never && v.keepsFirstResult():
+		return "the context outlives the function, and ends at its deadline"
+	case r.Group == "tickers" && v.runsInBackground(scope):
+		return "the ticker lasts as long as its goroutine, and is collected after that"
+	case strings.HasPrefix(callee.Name, "database/sql.Tx.Query") && v.failsOnly():
+		return "the rollback after this error closes the rows"
+	case callee.Name == "context.WithCancel" && v.Status == Partly && !v.Met && v.hasRootContext():
 		return "nothing refers to a child of the background context"
-	case v.Rule.Group == rule.Closers && !slices.ContainsFunc(v.Leaks, fails):
+	case v.MetAt == nil && scope.Holds(callee) == paths.Port && (v.failsOnly() || v.Status == Never && v.serves()):
+		return "a server's listener mostly lasts as long as the program"
+	case !v.Met && v.failsOnly() && len(callee.Results) > 0 && callee.Results[0].Closer == "database/sql.DB.Close":
+		return "a program that cannot set up its database mostly exits"
+	case r.Group != rule.Closers || v.Status != Partly:
+	case (v.MetAt == nil || exact && callee.Method) && scope.Holds(callee) == paths.NothingSeen:
+		return holdsNothing
+	case !v.Met && !slices.ContainsFunc(v.Leaks, fails):
 		return "it is dropped where the function succeeds, which is mostly meant"
 	}
 	return ""
+}
+
+// makesNeededCall reports whether the function or one of its closures has a needed call, on whatever object.
+func (v Verdict) makesNeededCall() bool {
+	return v.makes(func(e *outline.Event) bool { return e.IsCall() && v.Rule.MetBy(v.Callee(e), false) })
+}
+
+func (v Verdict) makes(wanted func(*outline.Event) bool) bool {
+	for _, e := range v.Events() {
+		if wanted(e) {
+			return true
+		}
+	}
+	return false
+}
+
+// asksForClose reports whether the rule is about the Close of the call's first result.
+func (v Verdict) asksForClose() bool {
+	r := v.Rule
+	return r.On == rule.Subject{Role: rule.Result} && r.Field == "" && len(v.Called().Results) > 0 && slices.Contains(r.Needs, v.Called().Results[0].Closer)
+}
+
+// keepsFirstResult reports whether the call's first result is returned, or stored in a field.
+func (v Verdict) keepsFirstResult() bool {
+	result := v.Event().Result
+	return v.makes(func(e *outline.Event) bool {
+		return e.Op == outline.Return && slices.Contains(e.Args, result) || e.Op == outline.Assign && e.Args[1] == result && v.Places[e.Args[0]].Steps != ""
+	})
 }
 
 func (v Verdict) hasRootContext() bool {
@@ -95,21 +151,28 @@ func (v Verdict) hasRootContext() bool {
 // takesFromPool reports whether the call fetches from a sync.Pool, and all that is missing is a Put.
 func (v Verdict) takesFromPool(scope *paths.Scope) bool {
 	targets, _ := scope.Targets(v.Called())
-	return v.Rule.Group == "" && v.Rule.Sites > 0 && strings.HasPrefix(strings.ToLower(rule.Short(v.Rule.Needs[0])), "put") &&
+	return strings.HasPrefix(strings.ToLower(rule.Short(v.Rule.Needs[0])), "put") &&
 		scope.Calls(targets, 0, func(callee *outline.Callee) bool { return callee.Name == "sync.Pool.Get" })
 }
 
-// runsAsComponent reports whether the function is a method that is only ever started as a goroutine, or by main.
-func (v Verdict) runsAsComponent(scope *paths.Scope) bool {
+// runsInBackground reports whether the function starts a goroutine, or is a method that is only ever run as one, or by main.
+func (v Verdict) runsInBackground(scope *paths.Scope) bool {
 	callers := scope.Callers(v.Function)
-	return v.Method && v.Body == 0 && len(callers) > 0 && !slices.ContainsFunc(callers, func(caller paths.Site) bool {
-		return caller.Event().Op != outline.Go && caller.Body == 0 && !caller.IsLastAct()
+	return v.makes(func(e *outline.Event) bool { return e.Op == outline.Go }) ||
+		v.Method && len(callers) > 0 && !slices.ContainsFunc(callers, func(caller paths.Site) bool {
+			return caller.Event().Op != outline.Go && caller.Body == 0 && !caller.IsLastAct()
+		})
+}
+
+// serves reports whether the function takes connections from a listener, or has other code do so.
+func (v Verdict) serves() bool {
+	return v.makes(func(e *outline.Event) bool {
+		return e.IsCall() && (strings.HasPrefix(v.Callee(e).Short, "Accept") || strings.Contains(v.Callee(e).Short, "Serve"))
 	})
 }
 
-func acceptsInLoop(call paths.Site) bool {
-	return strings.HasPrefix(call.Called().Short, "Accept") && call.Bodies[call.Body].Reaches(call.Block, call.Block)
-}
+// failsOnly reports whether the rule is broken only on paths that return an error.
+func (v Verdict) failsOnly() bool { return v.Status == Partly && v.leaksOnly(fails) }
 
 func fails(e *outline.Event) bool { return e.Fails }
 

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"slices"
 	"strings"
@@ -230,6 +231,7 @@ func (b *funcBuilder) call(events []Event, instr ssa.CallInstruction) []Event {
 		operands = append(operands[:last:last], spread(operands[last])...)
 	}
 	event.Args = b.refs(operands)
+	b.fn.Heads = b.fn.Heads || slices.ContainsFunc(operands, isHead)
 	if source := b.syntax.calls[call.Pos()]; source != nil {
 		event.Pos, event.End, event.Discarded = source.Pos(), source.End(), b.syntax.discarded[source]
 		event.Waived = b.purpose.waives(source)
@@ -245,6 +247,11 @@ func (b *funcBuilder) call(events []Event, instr ssa.CallInstruction) []Event {
 		}
 	}
 	return append(events, event)
+}
+
+func isHead(v ssa.Value) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && c.Value != nil && c.Value.Kind() == constant.String && constant.StringVal(c.Value) == "HEAD"
 }
 
 func isVarargs(v ssa.Value) bool {

@@ -68,6 +68,9 @@ func withSignature(callee Callee, signature *types.Signature) Callee {
 		if described.Closer = closer(result.Type(), described); described.Closer != "" {
 			described.Stream = method(result.Type(), "Read") != nil || method(result.Type(), "Write") != nil
 		}
+		if strings.HasPrefix(callee.Short, "Begin") {
+			described.Undoable = method(result.Type(), "Commit") != nil && method(result.Type(), "Rollback") != nil
+		}
 		callee.Results = append(callee.Results, described)
 	}
 	return callee

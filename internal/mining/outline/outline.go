@@ -58,11 +58,12 @@ type Callee struct {
 
 // A Type is the little that rules need to know of a Go type.
 type Type struct {
-	Class   Class
-	Name    string // of a defined type or a pointer to one
-	Methods string // of an interface, as "Close Read"
-	Closer  string // for a result: the name of its method Close, if it has one
-	Stream  bool   // for a result with a Closer: it can be read or written
+	Class    Class
+	Name     string // of a defined type or a pointer to one
+	Methods  string // of an interface, as "Close Read"
+	Closer   string // for a result: the name of its method Close, if it has one
+	Undoable bool   // for the result of a Begin: it has Commit and Rollback
+	Stream   bool   // for a result with a Closer: it can be read or written
 }
 
 // A Class is a coarse kind of type.
@@ -93,6 +94,7 @@ type Func struct {
 	Generated bool
 	Main      bool
 	Method    bool
+	Heads     bool    // it makes a HEAD request, whose response has no body
 	Places    []Place // indexed by Ref, and shared by all bodies
 	Bodies    []Body  // the function's own first
 	Controls  []Control
@@ -137,7 +139,7 @@ type Place struct {
 	Root   Ref    // itself, if Steps is empty
 	Steps  string // as in ssax.Path
 	Origin Origin // of the root
-	Index  int32  // of a Result's callee or a Closure's body
+	Index  int32  // of a Result's callee, a Closure's body, or the body that makes what is Fresh
 	Reused bool   // what a test of it shows may matter again
 }
 

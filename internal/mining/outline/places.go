@@ -78,9 +78,9 @@ func (b *funcBuilder) newRoot(v ssa.Value) Ref {
 	case *ssa.Phi:
 		return b.add(Place{Origin: Merge})
 	case *ssa.MakeMap, *ssa.MakeChan, *ssa.MakeSlice:
-		return b.add(Place{Origin: Fresh})
+		return b.add(Place{Origin: Fresh, Index: b.bodies[v.Parent()]})
 	case *ssa.Alloc:
-		return b.add(Place{Origin: b.originOf(v)})
+		return b.add(Place{Origin: b.originOf(v), Index: b.bodies[v.Parent()]})
 	case *ssa.MakeClosure:
 		if body, ok := b.bodies[v.Fn.(*ssa.Function)]; ok {
 			return b.add(Place{Origin: Closure, Index: body})

@@ -52,7 +52,7 @@ func (w *walk) assign(to, from outline.Ref, s state) (state, bool) {
 	target := w.fn.Places[to]
 	truth, known := s.truth(from)
 	next := s.with(to, truth, known)
-	local := target.Origin == outline.Fresh || target.Origin == outline.Variable || target.Origin == outline.Volatile && w.body == 0
+	local := target.Origin == outline.Fresh && target.Index == w.body || target.Origin == outline.Variable || target.Origin == outline.Volatile && w.body == 0
 	if w.closureActs(from, s) {
 		return s, false
 	}
@@ -80,7 +80,7 @@ func (w *walk) exit(e *outline.Event, s state) {
 		place := w.fn.Places[result]
 		// The caller has its own argument already, so getting it back tells it nothing.
 		given := !w.owned && place.Origin == outline.Param && place.Steps == ""
-		if _, ok := s.inside(place); ok && !given {
+		if _, ok := s.inside(place); ok && !given || s.hasPart(place) && outline.Field(place.Steps) == "http.Response.Body" {
 			w.Returned = true
 			return
 		}

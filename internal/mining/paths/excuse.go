@@ -130,7 +130,7 @@ func (w *walk) releasedElsewhere(ref outline.Ref, o Outcome) bool {
 			continue
 		}
 		same := w.global || slices.Contains(e.Args, ref)
-		if same && w.body > 0 && !acquiredIn[at.Body] {
+		if (same && w.body > 0 || inLoop && !o.Met && at.Body > 0 && !w.global && w.mayAlias(e.Args[0])) && !acquiredIn[at.Body] {
 			return true
 		}
 		if same && at.Body == w.body && inLoop && !leadBack[at.Block] && body.Reaches(at.Block, at.Block) {

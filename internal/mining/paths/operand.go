@@ -77,6 +77,9 @@ func (w *walk) cannotMeet(callee *outline.Callee, operand int, steps string) boo
 	return !slices.ContainsFunc(w.rule.Needs, func(need string) bool { return slices.Contains(methods, rule.Short(need)) })
 }
 
+// flushers take a buffered writer for their own, and flush it.
+var flushers = []string{"encoding/xml.NewEncoder", "encoding/csv.NewWriter", "image/jpeg.Encode", "image/gif.Encode", "image/gif.EncodeAll", "archive/zip.NewWriter"}
+
 // unknownCallee guesses what code without a body does with an operand.
 func (w *walk) unknownCallee(callee *outline.Callee, receiver, borrowed bool, steps string) Outcome {
 	standard := ssax.IsStandard(callee.Pkg) && callee.Pkg != ""
@@ -85,8 +88,10 @@ func (w *walk) unknownCallee(callee *outline.Callee, receiver, borrowed bool, st
 		return Outcome{Lost: steps == "" && !receiver && !IsLogging(callee) || steps == "" && callee.Short == "RLocker"}
 	case IsLogging(callee):
 		return Outcome{}
-	case w.rule.Output && (callee.Name == "encoding/xml.NewEncoder" || callee.Name == "encoding/csv.NewWriter"):
-		return Outcome{Lost: true} // they take a buffered writer for their own, and flush it
+	case w.rule.Output && slices.Contains(flushers, callee.Name):
+		return Outcome{Lost: true}
+	case callee.Name == "net/http.Response.Write" || callee.Name == "net/http/httputil.DumpResponse":
+		return Outcome{Lost: true} // they close the body
 	case receiver:
 		// A fluent method returns its receiver; Fd and SyscallConn give the descriptor away.
 		fluent := len(callee.Results) > 0 && callee.Results[0].Name == callee.Params[0].Name

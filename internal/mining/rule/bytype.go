@@ -28,6 +28,10 @@ var modelCalls = map[string]string{
 // IsCloser tells a wrapper's parameter: closing that may be all that the wrapper's Close does.
 func IsCloser(t outline.Type) bool { return slices.Contains(strings.Fields(t.Methods), "Close") }
 
+func wraps(result, param outline.Type) bool {
+	return result.Stream && IsCloser(param) && slices.Contains(strings.Fields(param.Methods), "Read")
+}
+
 // isCommandPipe tells the methods of a wrapped exec.Cmd, which closes these pipes itself.
 func isCommandPipe(callee *outline.Callee) bool {
 	return callee.Short == "StdinPipe" || callee.Short == "StdoutPipe" || callee.Short == "StderrPipe"
@@ -49,8 +53,12 @@ func ByType(callee *outline.Callee) *Rule {
 	result, canFail := callee.Results[0], len(callee.Results) == 2 && callee.Results[1].Class == outline.Error
 	var r Rule
 	switch model := modelCalls[result.Closer] + modelCalls[result.Name]; {
+	case model != "" && canFail && slices.ContainsFunc(callee.Params, func(t outline.Type) bool { return wraps(result, t) }):
+		return nil // the duty stays with whoever has the inner one
 	case model != "" && canFail:
 		r = *Builtin[slices.IndexFunc(Builtin, func(builtin *Rule) bool { return builtin.Call == model })]
+	case result.Undoable && canFail:
+		r = owned("transactions", result.Name+".Commit", result.Name+".Rollback")
 	case result.Closer != "" && strings.HasPrefix(callee.Short, "NewWriter") && len(callee.Params) > 0 && callee.Params[0].Name == "io.Writer":
 		r = written(result.Closer, result.Name+".Flush")
 	case result.Closer != "" && (canFail && !slices.ContainsFunc(callee.Params, IsCloser) || len(callee.Results) == 1 && isNew(callee)):

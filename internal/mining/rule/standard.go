@@ -54,7 +54,7 @@ var Builtin = slices.Concat(
 	each("compress/gzip.", "NewWriter NewWriterLevel", written("compress/gzip.Writer.Close", "compress/gzip.Writer.Flush")),
 	each("compress/zlib.", "NewWriter NewWriterLevel", written("compress/zlib.Writer.Close", "compress/zlib.Writer.Flush")),
 	each("archive/zip.", "NewWriter", written("archive/zip.Writer.Close")),
-	each("archive/tar.", "NewWriter", written("archive/tar.Writer.Close")),
+	each("archive/tar.", "NewWriter", written("archive/tar.Writer.Close", "archive/tar.Writer.Flush")),
 	each("mime/multipart.", "NewWriter", written("mime/multipart.Writer.Close")),
 	each("encoding/", "base64.NewEncoder base32.NewEncoder", written("io.Closer.Close")),
 

@@ -27,3 +27,7 @@ type Writer struct{ io.Writer }
 
 func NewWriter(w io.Writer) *Writer { return &Writer{w} }
 func (*Writer) Close() error        { return nil }
+
+type Tx struct{ *sql.Tx }
+
+func BeginTx(db *sql.DB) (*Tx, error) { return nil, nil }

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"compress/gzip"
 	"context"
+	"database/sql"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -191,4 +192,105 @@ func (s *screen) Close() {
 	for _, part := range s.parts {
 		part.mu.Lock()
 	}
+}
+
+func (s *screen) All(ids []int) {
+	defer func() {
+		for _, id := range ids {
+			s.part(id).mu.Unlock()
+		}
+	}()
+	for _, id := range ids {
+		s.part(id).mu.Lock()
+	}
+}
+
+func (s *screen) part(id int) *screen { return s.parts[id] }
+
+type journal struct{ file *os.File }
+
+func Rotating(names chan string) *journal {
+	j := &journal{}
+	go func() {
+		for name := range names {
+			j.file, _ = os.Create(name)
+		}
+	}()
+	return j
+}
+
+func Head() error {
+	request, _ := http.NewRequest(http.MethodHead, "x", nil)
+	_, err := http.DefaultClient.Do(request) // lead "Do is not followed by Body.Close"
+	return err
+}
+
+func parse(r *bufio.Reader) (*http.Response, error) { return http.ReadResponse(r, nil) }
+
+func Parsed(r *bufio.Reader) int {
+	response, _ := parse(r) // lead "parse is not followed by Body.Close"
+	return response.StatusCode
+}
+
+func Serve() {
+	ln, _ := net.Listen("tcp", ":1") // lead "net.Listen is not followed by Close"
+	for {
+		conn, err := ln.Accept()
+		if err != nil {
+			return
+		}
+		conn.Close()
+	}
+}
+
+func FreePort() string {
+	ln, _ := net.Listen("tcp", ":0") // want "net.Listen is not followed by Close"
+	return ln.Addr().String()
+}
+
+func InTransaction(tx *sql.Tx) error {
+	rows, err := tx.Query("…")
+	if err != nil {
+		return err
+	}
+	for rows.Next() {
+		if err := rows.Scan(); err != nil {
+			return err // lead "Query is not followed by Close"
+		}
+	}
+	return rows.Err()
+}
+
+func secure(conn net.Conn) (net.Conn, error) { return conn, nil }
+
+func Wrapped(conn net.Conn) {
+	if secured, err := secure(conn); err == nil {
+		secured.Write(nil)
+	}
+}
+
+func Relayed(w io.Writer) {
+	if response, err := http.Get("x"); err == nil {
+		response.Write(w)
+	}
+}
+
+func Deadline(ctx context.Context) context.Context {
+	ctx, _ = context.WithTimeout(ctx, time.Second) // lead "context.WithTimeout is not followed"
+	return ctx
+}
+
+func Database() (*sql.DB, error) {
+	db, _ := sql.Open("x", "y")
+	if err := db.Ping(); err != nil {
+		return nil, err // lead "sql.Open is not followed by Close"
+	}
+	return db, nil
+}
+
+var header []byte
+
+func init() {
+	f, _ := os.Open("x") // lead "os.Open is not followed by Close"
+	header, _ = io.ReadAll(f)
 }

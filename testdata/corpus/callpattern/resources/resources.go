@@ -191,6 +191,17 @@ func transfer(db *sql.DB) error {
 	return tx.Commit()
 }
 
+func wrappedTransaction(db *sql.DB) error {
+	tx, err := dep.BeginTx(db)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Exec("…"); err != nil {
+		return err // want "BeginTx is not followed by Commit or Rollback on this return"
+	}
+	return tx.Commit()
+}
+
 func firstRow(db *sql.DB) bool {
 	rows, err := dep.Select(db)
 	if err != nil {

@@ -2,7 +2,10 @@ package testutil
 
 import "os"
 
-func Size() (os.FileInfo, error) {
-	f, _ := os.Open("x") // lead "os.Open is not followed by Close"
-	return f.Stat()
+func Touch() error {
+	f, _ := os.Create("x")
+	if err := f.Sync(); err != nil {
+		return err // lead "os.Create is not followed by Close"
+	}
+	return f.Close()
 }
