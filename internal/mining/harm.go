@@ -57,8 +57,8 @@ func (v Verdict) mitigation(scope *paths.Scope) string {
 }
 
 const (
-holdsNothing = "nothing shows that it holds anything yet"
-endReleases = "the end of the program releases it"
+	holdsNothing = "nothing shows that it holds anything yet"
+	endReleases  = "the end of the program releases it"
 )
 
 func (v Verdict) minedMitigation(scope *paths.Scope) string {
