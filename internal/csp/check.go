@@ -3,7 +3,6 @@ package csp
 import (
 	"cmp"
 	"go/token"
-	"regexp"
 	"slices"
 )
 
@@ -30,17 +29,8 @@ type Fault struct {
 	sites   []token.Pos // of every goroutine that is stuck in it
 	holder  token.Pos
 	channel token.Pos
+	panics  string
 }
-
-// A Caveat is a reason that a fault may not matter.
-type Caveat uint8
-
-// The caveats.
-const (
-	Certain      Caveat = iota
-	ShortLived          // a goroutine is left behind by main or by a test, or a test goes wrong only if its surroundings do
-	UnusualInput        // the run needs an empty input, inputs of different sizes, or a call with its arguments swapped
-)
 
 // A Run is a path through a scenario, which a [Simulator] can replay.
 type Run struct {
@@ -84,9 +74,10 @@ func (s *search) faults() (faults []Fault) {
 	if len(s.candidates) == 0 {
 		return nil
 	}
+	var doubts []Caveat
 	doomed := s.doomed()
 	for _, c := range s.candidates {
-		f := Fault{Kind: c.kind, Pos: c.sites[0], sites: c.sites, holder: c.holder, channel: c.channel}
+		f := Fault{Kind: c.kind, Pos: c.sites[0], sites: c.sites, holder: c.holder, channel: c.channel, panics: c.panics, Run: Run{scenario: s.scenario}}
 		covers := func(g Fault) bool { return g.covers(f) }
 		if c.isLeak && doomed[c.node] || !f.Pos.IsValid() || slices.ContainsFunc(faults, covers) {
 			continue
@@ -94,41 +85,23 @@ func (s *search) faults() (faults []Fault) {
 		if f.Caveat = s.caveat(c); slices.ContainsFunc(faults, covers) {
 			continue
 		}
-		f.Run = Run{scenario: s.scenario, path: append(s.pathTo(c.node), c.via...)}
-		s.describe(&f, c)
+		f.path = append(s.pathTo(c.node), c.via...)
+		doubts = append(doubts, s.describe(&f, c))
 		faults = append(faults, f)
 	}
+	for i, doubt := range doubts { // only now, because a longer witness of the same fault would be no likelier
+		faults[i].Caveat = cmp.Or(faults[i].Caveat, doubt)
+	}
 	return faults
-}
-
-func (s *search) caveat(c candidate) Caveat {
-	switch {
-	case s.scenario.isLead(), c.lead && s.scenario.isTest:
-		return ShortLived
-	case c.lead, s.scenario.mirrored && !changesTwins(s.scenario.root()):
-		return UnusualInput
-	case c.isLeak && (s.scenario.isShortLived() || s.failsToStart(c)):
-		return ShortLived
-	}
-	return Certain
-}
-
-var setsUp = regexp.MustCompile(`^(New|Serve|Listen|Start)([A-Z]|$)`)
-
-// failsToStart reports whether the root sets up a service, and gives up before it has waited for anything. As a rule the process ends next.
-func (s *search) failsToStart(c candidate) bool {
-	root := s.scenario.root()
-	if !setsUp.MatchString(root.Name()) || !returnsError(root.Signature) {
-		return false
-	}
-	s.replay(s.pathTo(c.node))
-	return !s.rootWaited && s.marks&returned != 0
 }
 
 // covers reports whether other is the same fault, or a consequence of it.
 func (f Fault) covers(other Fault) bool {
 	if f.Caveat > other.Caveat {
 		return false
+	}
+	if f.scenario == other.scenario && f.Kind == other.Kind && (f.Kind == LockOrder && f.scenario.isCycle() || f.panics != "" && f.panics == other.panics) {
+		return true
 	}
 	if f.holder.IsValid() && other.holder.IsValid() {
 		return f.holder == other.holder

@@ -2,18 +2,20 @@ package csp
 
 // The bounds of the model. docs/deadlock.md lists those that users can meet.
 const (
-	maxGoroutines  = 12      // alive at once
-	maxCallDepth   = 24      // of one goroutine
-	maxElements    = 64      // of a slice, array or map that is tracked
-	maxCounter     = 128     // a number that is counted beyond this becomes vague
-	maxSize        = 3       // of an unknown collection or count
-	maxFilled      = 16      // the largest buffer that an unknown count is made to overflow
-	maxTermDepth   = 3       // of arithmetic on unknowns
-	maxCompiled    = 25_000  // instructions that are kept from one scenario to the next
-	maxSlab        = 4 << 20 // bytes that an arena keeps of each type
-	minShare       = 16      // scenarios that make another worker worth its start
-	maxAssumptions = 10      // about inputs, of a likely way to a lock that is held already
-	maxLaps        = 64      // of loops, between two pauses
+	maxGoroutines = 12      // alive at once
+	maxCallDepth  = 24      // of one goroutine
+	maxElements   = 64      // of a slice, array or map that is tracked
+	maxCounter    = 128     // a number that is counted beyond this becomes vague
+	maxSize       = 3       // of an unknown collection or count
+	maxFilled     = 16      // the largest buffer that an unknown count is made to overflow
+	maxTermDepth  = 3       // of arithmetic on unknowns
+	maxCompiled   = 25_000  // instructions that are kept from one scenario to the next
+	maxSlab       = 4 << 20 // bytes that an arena keeps of each type
+	minShare      = 16      // scenarios that make another worker worth its start
+	maxLaps       = 64      // of loops, between two pauses
+
+	maxAssumptions     = 4  // about inputs, in a witness that is likely to be a real run
+	maxLockAssumptions = 10 // the same for a lock that is taken twice
 
 	smallFunction = 60   // SSA instructions of a helper that is run for its result alone
 	heavyFunction = 2000 // of a root in which only channels and WaitGroups of its own are followed

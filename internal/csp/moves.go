@@ -40,7 +40,7 @@ func (m *machine) markGuesses(list []move) {
 	for i, mv := range list {
 		op := &m.goroutines[mv.g].op
 		chooses := (op.kind == opBranch || op.kind == opCount) && !m.resolve(op.on).isKnown()
-		if chooses || mv.traits&outside != 0 && (len(op.cases) > 1 || op.n == 1) || op.kind == opYield && op.on.kind == zero || mv.way == defaultCase || op.kind == opTimer && mv.way == 1 {
+		if chooses || mv.traits&outside != 0 && (len(op.cases) > 1 || op.n == 1) || op.kind == opYield && op.on.kind == zero || mv.way == defaultCase || (op.kind == opTimer || op.kind == opCtxErr) && mv.way == 1 {
 			list[i].traits |= odd
 		}
 	}

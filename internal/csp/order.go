@@ -143,49 +143,6 @@ func hasTwins(f *function) bool {
 	return false
 }
 
-// changesTwins reports whether f changes both of two objects of one type, as a transfer does. One that
-// merges or compares them is rarely called both ways round at once.
-func changesTwins(f *function) bool {
-	changed := map[string]ssa.Value{}
-	for _, b := range f.Blocks {
-		for _, in := range b.Instrs {
-			target := changedBy(in)
-			if target == nil {
-				continue
-			}
-			base := baseOf(target)
-			if name := ssax.TypeName(base.Type()); changed[name] == nil {
-				changed[name] = base
-			} else if name != "" && changed[name] != base {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// changedBy returns the address or map that in writes to, or the receiver of a method of the package that stores something.
-func changedBy(in ssa.Instruction) ssa.Value {
-	switch in := in.(type) {
-	case *ssa.Store:
-		return in.Addr
-	case *ssa.MapUpdate:
-		return in.Map
-	case *ssa.Call:
-		callee := in.Call.StaticCallee()
-		stores := func(b *ssa.BasicBlock) bool {
-			return slices.ContainsFunc(b.Instrs, func(in ssa.Instruction) bool {
-				_, isCall := in.(*ssa.Call)
-				return !isCall && changedBy(in) != nil && baseOf(changedBy(in)) == callee.Params[0]
-			})
-		}
-		if callee != nil && callee.Signature.Recv() != nil && slices.ContainsFunc(callee.Blocks, stores) || in.Call.Value.Name() == "delete" {
-			return in.Call.Args[0]
-		}
-	}
-	return nil
-}
-
 func mirrorScenarios(f *function) (list []*scenario) {
 	for c := range f.relocks.all {
 		if f.guards(3).empty() {

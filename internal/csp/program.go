@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"go/version"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -178,7 +179,9 @@ func (f *function) isMain() bool {
 	return f.Name() == "main" && f.Pkg != nil && f.Pkg.Pkg.Name() == "main" && f.Signature.Recv() == nil
 }
 
-// isTest reports whether f is in a test file, or in another that imports package testing.
+var forTests = regexp.MustCompile(`^testing$|/(ginkgo|gomega|testify)(/|$)`)
+
+// isTest reports whether f is in a test file, or in another that imports a package for tests.
 func (f *function) isTest() bool {
 	if f.inTest || f.Pkg == nil {
 		return f.inTest
@@ -187,9 +190,16 @@ func (f *function) isTest() bool {
 	if scope == nil {
 		return false
 	}
-	_, obj := scope.LookupParent("testing", token.NoPos)
-	_, imported := obj.(*types.PkgName)
-	return imported
+	for scope.Parent() != nil && scope.Parent() != f.Pkg.Pkg.Scope() {
+		scope = scope.Parent()
+	}
+	return slices.ContainsFunc(scope.Names(), func(name string) bool { // of the file: its imports, and what it imports with a dot
+		pkg := scope.Lookup(name).Pkg()
+		if imported, ok := scope.Lookup(name).(*types.PkgName); ok {
+			pkg = imported.Imported()
+		}
+		return forTests.MatchString(pkg.Path())
+	})
 }
 
 // title names the function as a person would.

@@ -43,7 +43,7 @@ func (s *scenario) isCycle() bool { return len(s.stages) > 1 && !s.mirrored }
 
 func (s *scenario) closesTwice() bool { return s.concurrent && s.root().closesTwice }
 
-func (s *scenario) isShortLived() bool { return s.root().isMain() || s.root().isTest() || s.isCommand }
+func (s *scenario) isShortLived() bool { return s.root().isMain() || s.isTest || s.isCommand }
 
 // isLead reports whether the root is a piece of a test. Those are often wrong on purpose, or right only in their setting.
 func (s *scenario) isLead() bool {
@@ -166,39 +166,6 @@ func (p *Program) scenarios(tests bool) (list []*scenario) {
 		list = slices.Concat(list, p.usages(funcs), p.orderScenarios(funcs))
 	}
 	return list
-}
-
-// isCommand guesses whether f is the body of a program: it has the form of a subcommand, or main leaves the work to it.
-func (p *Program) isCommand(f *function) bool {
-	if params := f.Signature.Params(); params.Len() > 0 && f.Signature.Results().Len() <= 1 {
-		last := params.At(params.Len() - 1)
-		owner := ssax.TypeName(params.At(0).Type())
-		if last.Name() == "args" && last.Type().String() == "[]string" && p.pkg.Pkg.Name() == "main" || strings.HasSuffix(owner, "/cobra.Command") {
-			return true
-		}
-	}
-	main := p.pkg.Func("main")
-	if main == nil || !p.function(main).isMain() || f.weight <= lightFunction/3 {
-		return false
-	}
-	callsOnce := func(b *ssa.BasicBlock) bool {
-		return slices.ContainsFunc(b.Instrs, func(in ssa.Instruction) bool {
-			call, ok := in.(*ssa.Call)
-			return ok && call.Call.Value == f.Function
-		}) && !inLoop(b)
-	}
-	return slices.ContainsFunc(main.Blocks, callsOnce)
-}
-
-// inLoop reports whether b can follow itself.
-func inLoop(b *ssa.BasicBlock) bool {
-	seen := map[*ssa.BasicBlock]bool{}
-	for pending := slices.Clone(b.Succs); len(pending) > 0; pending = pending[1:] {
-		if next := pending[0]; !seen[next] {
-			seen[next], pending = true, append(pending, next.Succs...)
-		}
-	}
-	return seen[b]
 }
 
 func concurrentScenario(f *function) *scenario {

@@ -14,7 +14,8 @@ type candidate struct {
 	stuck   []int32 // goroutine ids, the one to blame first
 	sites   []token.Pos
 	holder  token.Pos // where a lock that is taken again was first taken
-	channel token.Pos // where the one that the first sends on was made
+	channel token.Pos // where the one that the first waits on was made
+	panics  string    // the runtime's words, for a negative counter
 	lead    bool
 	isLeak  bool // the root goes on
 }
@@ -163,7 +164,7 @@ func (s *search) nominate(at int32, stuck []*goroutine) {
 	if len(s.scenario.stages) > 1 && c.kind != LockOrder {
 		return
 	}
-	if cases := stuck[0].op.cases; len(cases) == 1 && cases[0].send && cases[0].ch.kind == channel {
+	if cases := stuck[0].op.cases; len(cases) == 1 && cases[0].ch.kind == channel && (cases[0].send || s.scenario.usage == nil) {
 		c.channel = s.heap[cases[0].ch.ref].born.position()
 	}
 	for _, g := range stuck {
@@ -172,15 +173,6 @@ func (s *search) nominate(at int32, stuck []*goroutine) {
 	if s.candidates = append(s.candidates, c); c.isLeak && !slices.Contains(s.leaked, c.sites[0]) {
 		s.leaked = append(s.leaked, c.sites[0])
 	}
-}
-
-// startsNone reports whether the root has passed by each of its several go statements. Settings that turn all of them off are unusual.
-func (m *machine) startsNone() bool {
-	statements := 0
-	for _, e := range m.scenario.root().edges {
-		statements += int(boolean(e.kind == starts).n)
-	}
-	return m.started == 1 && statements > 1 && m.chose
 }
 
 // isHelper reports whether the goroutine is the prelude's own, and runs none of the user's code.
@@ -313,6 +305,9 @@ func (s *search) noteCrashes(at int32, via []move) {
 			break
 		}
 		c := candidate{kind: crash.kind, node: at, via: slices.Clone(via), sites: []token.Pos{crash.position()}, lead: s.marks&unusual != 0}
+		if crash.op.kind == opAdd {
+			c.panics = crash.what
+		}
 		if crash.kind == Reread {
 			c.holder = crash.first.site.position()
 		}

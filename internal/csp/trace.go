@@ -24,11 +24,11 @@ func (s Step) String() string { return s.Goroutine + " " + s.Text }
 
 // A journal collects the steps of a run.
 type journal struct {
-	steps       []Step
-	names       map[int32]string
-	cause       string // the assumption that is most likely to explain the run
-	likely      bool   // it is a failure or a timeout
-	assumptions int
+	steps  []Step
+	names  map[int32]string
+	cause  string // the assumption that is most likely to explain the run
+	likely bool   // it is a failure or a timeout
+	premises
 }
 
 func newJournal() *journal { return &journal{names: map[int32]string{}} }
@@ -36,7 +36,6 @@ func newJournal() *journal { return &journal{names: map[int32]string{}} }
 // suppose considers a condition as the cause, unless it only says that all went well.
 func (j *journal) suppose(condition string) {
 	if !strings.HasSuffix(condition, " succeeds") && !strings.HasSuffix(condition, "== nil") {
-		j.assumptions++
 		j.blame(condition, strings.HasSuffix(condition, " fails") || strings.HasSuffix(condition, "rr != nil"))
 	}
 }
@@ -128,6 +127,7 @@ func (m *machine) logMove(g *goroutine, mv move) {
 		return
 	}
 	step := m.stepOf(mv)
+	m.notePremises(g, mv, step)
 	_, isSelect := g.op.site.src.(*ssa.Select)
 	switch finding, isFinding := strings.CutPrefix(step.Text, "finds that "); {
 	case isFinding && g.op.kind != opCount && !g.op.at.fn.inPrelude:
@@ -253,8 +253,8 @@ func (g *goroutine) waiting() string {
 	return "receiving from " + op.subject(0)
 }
 
-// describe replays the fault's run, to word its message and its trace.
-func (m *machine) describe(f *Fault, c candidate) {
+// describe replays the fault's run, to word its message and its trace, and returns any caveat that the run shows.
+func (m *machine) describe(f *Fault, c candidate) Caveat {
 	m.journal = newJournal()
 	defer func() { m.journal, m.crashes = nil, nil }()
 	m.replay(f.path)
@@ -271,9 +271,8 @@ func (m *machine) describe(f *Fault, c candidate) {
 			m.log(g, g.op.site, "blocks for ever "+g.waiting())
 		}
 	}
-	if f.Trace = m.journal.major(); f.Kind == Relock && f.Caveat == Certain && m.journal.assumptions > maxAssumptions {
-		f.Caveat = UnusualInput
-	}
+	f.Trace = m.journal.major()
+	return m.doubts(f.Kind)
 }
 
 func (j *journal) major() []Step {

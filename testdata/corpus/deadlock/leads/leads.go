@@ -1,5 +1,11 @@
 package leads
 
+import (
+	"os"
+	"os/signal"
+	"sync"
+)
+
 func first(tries []func() int) int {
 	answers := make(chan int, len(tries))
 	for _, try := range tries {
@@ -26,4 +32,37 @@ func Listeners(plain, secure bool, serve func() error) error {
 		go func() { ended <- serve() }()
 	}
 	return <-ended // lead `blocks for ever receiving from ended`
+}
+
+func Interruptible(work func() error) error {
+	ended, interrupts := make(chan error), make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	go func() { ended <- work() }() // lead `blocks for ever sending on ended`
+	select {
+	case err := <-ended:
+		return err
+	case <-interrupts:
+		return nil
+	}
+}
+
+type Features struct{ A, B, C, D, E bool }
+
+func FarFetched(f *Features, work func() int) int {
+	result := make(chan int)
+	go func() { result <- work() }() // lead `blocks for ever sending on result`
+	if f.A && f.B && f.C && f.D && f.E {
+		return 0
+	}
+	return <-result
+}
+
+func Drain(queue chan func()) {
+	var pending sync.WaitGroup
+	select {
+	case <-queue:
+		pending.Done() // lead `negative WaitGroup counter`
+	default:
+	}
+	pending.Wait()
 }
