@@ -72,6 +72,9 @@ func (m *machine) callFunction(g *goroutine, at *instr, fn *function, bindings r
 	if m.scenario.concurrent && result != noReg && fn.fills {
 		f |= partial
 	}
+	if !fn.mayReturnNil && fn.Signature.Results().Len() == 1 {
+		f |= notZero
+	}
 	m.deliver(g, result, m.resultOf(at, fn.id, fn.Signature, args, f, result))
 }
 

@@ -1,6 +1,7 @@
 package csp
 
 import (
+	"go/types"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func (s *search) caveat(c candidate) Caveat {
 	switch {
 	case s.scenario.isLead(), c.lead && s.scenario.isTest:
 		return ShortLived
-	case c.lead, s.scenario.mirrored && !changesTwins(s.scenario.root()):
+	case c.lead, s.scenario.mirrored && !s.changesTwins(s.scenario.root()):
 		return UnusualInput
 	case c.isLeak && (s.scenario.isShortLived() || s.failsToStart(c)):
 		return ShortLived
@@ -34,31 +35,47 @@ func (s *search) caveat(c candidate) Caveat {
 
 var setsUp = regexp.MustCompile(`^(New|Serve|Listen|Start)([A-Z]|$)`)
 
-// failsToStart reports whether the root sets up a service, and gives up before it has waited for anything. As a rule the process ends next.
+// failsToStart reports whether the root sets something up and then gives up, after which as a rule the process
+// ends. It has then waited for nothing, or it leaves behind the idle goroutine of an object that it has constructed.
 func (s *search) failsToStart(c candidate) bool {
 	root := s.scenario.root()
-	if !setsUp.MatchString(root.Name()) || !returnsError(root.Signature) {
+	if !returnsError(root.Signature) || !c.adopted && !setsUp.MatchString(root.Name()) {
 		return false
 	}
 	s.replay(s.pathTo(c.node))
-	return !s.rootWaited && s.marks&returned != 0
+	return s.marks&returned != 0 && (!s.rootWaited || c.adopted && c.receives)
+}
+
+// starts reports whether f itself, or one of its literals, has started the goroutine.
+func (f *function) starts(g *goroutine) bool {
+	if g.origin == nil {
+		return true
+	}
+	fn := g.origin.fn.Function
+	for fn != nil && fn != f.Function {
+		fn = fn.Parent()
+	}
+	return fn != nil
 }
 
 // premises are what a run takes for granted, counted as it is described.
 type premises struct {
-	assumptions int  // about inputs, other than that a call fails or succeeds
+	assumptions int  // that an input is set, other than that a call fails
+	mishap      bool // a call has failed, or a select has had a choice
 	signalled   bool // the process has had a signal
 	fed         bool // a value has come on a channel that is outside the model
 }
 
 func (m *machine) notePremises(g *goroutine, mv move, step Step) {
 	p := &m.journal.premises
+	p.mishap = p.mishap || g.op.kind == opComm && len(g.op.cases)+int(g.op.n) > 1 && mv.traits&outside != 0 || g.op.kind == opCtxErr && mv.way == 1
 	switch op := &g.op; {
 	case op.kind == opCount, op.kind == opBranch && !op.at.fn.inPrelude:
-		aboutError := slices.ContainsFunc([]string{" fails", " succeeds", "== nil", "rr != nil"}, func(end string) bool { return strings.HasSuffix(step.Text, end) })
-		if !aboutError && !m.resolve(op.on).isKnown() {
+		fails := strings.HasSuffix(step.Text, " fails") || strings.HasSuffix(step.Text, "rr != nil")
+		if v := m.resolve(op.on); !fails && !v.isKnown() && (op.kind == opCount || !m.assumesZero(v, mv.way == 0)) {
 			p.assumptions++
 		}
+		p.mishap = p.mishap || fails
 	case op.kind == opComm && mv.traits&outside != 0 && !op.cases[mv.way].send:
 		ch := m.resolve(op.cases[mv.way].ch)
 		p.signalled = p.signalled || ch.kind == channel && m.heap[ch.ref].has(foreign)
@@ -66,13 +83,24 @@ func (m *machine) notePremises(g *goroutine, mv move, step Step) {
 	}
 }
 
+// assumesZero reports whether a branch takes an input to be false, nil or empty, as what is not set is.
+func (m *machine) assumesZero(cond value, truth bool) bool {
+	if cond.kind != unknown {
+		return false
+	}
+	o, truth := m.heap[cond.ref], truth != (cond.n == 1)
+	return o.op == 0 && !truth || o.op == relEqual && truth && slices.Contains(o.cells, value{})
+}
+
 // doubts gives the caveat of a witness that is true to the code, but of a sort that is seldom a bug in it.
-func (m *machine) doubts(kind FaultKind) Caveat {
-	switch p := m.journal.premises; {
+func (m *machine) doubts(c candidate) Caveat {
+	switch p, kind := m.journal.premises, c.kind; {
 	case p.signalled && kind != Panic && !m.scenario.root().isMain():
 		return ShortLived
 	case kind == Relock && p.assumptions > maxLockAssumptions, m.scenario.concurrent && m.scenario.usage == nil && kind != Relock && p.assumptions > maxAssumptions:
 		return UnusualInput // inputs are tied to each other in ways that the model cannot see
+	case kind == Blocked && !c.isLeak && m.scenario.usage == nil && !p.mishap && p.assumptions > maxPlainAssumptions:
+		return UnusualInput // it would hang each time on such inputs, so they probably never come
 	case kind == Panic && p.fed && m.crashes[0].op.kind == opAdd:
 		return UnusualInput // whoever sent the value may have counted it
 	}
@@ -121,45 +149,34 @@ func inLoop(b *ssa.BasicBlock) bool {
 	return seen[b]
 }
 
-// changesTwins reports whether f changes both of two objects of one type, as a transfer does. One that
-// merges or compares them is rarely called both ways round at once.
-func changesTwins(f *function) bool {
-	changed := map[string]ssa.Value{}
-	for _, b := range f.Blocks {
-		for _, in := range b.Instrs {
-			target := changedBy(in)
-			if target == nil {
-				continue
-			}
-			base := baseOf(target)
-			if name := ssax.TypeName(base.Type()); changed[name] == nil {
-				changed[name] = base
-			} else if name != "" && changed[name] != base {
-				return true
-			}
+// changesTwins reports whether f changes one field in two objects, as a transfer or a swap does. A function
+// that merges, replaces or compares two objects is rarely called both ways round at once.
+func (p *Program) changesTwins(f *function) bool {
+	changed := map[any]ssa.Value{}
+	twice := false
+	eachChange(f.Function, func(field any, object ssa.Value, direct bool) {
+		if _, isField := field.(*types.Var); isField && (direct || p.tallies[field]) {
+			twice = twice || changed[field] != nil && changed[field] != object
+			changed[field] = object
 		}
-	}
-	return false
+	}, true)
+	return twice
 }
 
-// changedBy returns the address or map that in writes to, or the receiver of a method of the package that stores something.
-func changedBy(in ssa.Instruction) ssa.Value {
-	switch in := in.(type) {
-	case *ssa.Store:
-		return in.Addr
-	case *ssa.MapUpdate:
-		return in.Map
-	case *ssa.Call:
-		callee := in.Call.StaticCallee()
-		stores := func(b *ssa.BasicBlock) bool {
-			return slices.ContainsFunc(b.Instrs, func(in ssa.Instruction) bool {
-				_, isCall := in.(*ssa.Call)
-				return !isCall && changedBy(in) != nil && baseOf(changedBy(in)) == callee.Params[0]
-			})
-		}
-		if callee != nil && callee.Signature.Recv() != nil && slices.ContainsFunc(callee.Blocks, stores) || in.Call.Value.Name() == "delete" {
-			return in.Call.Args[0]
+// eachChange visits the fields that fn assigns or whose maps it updates, and with calls those of the methods that it calls.
+func eachChange(fn *ssa.Function, visit func(field any, object ssa.Value, direct bool), calls bool) {
+	for _, b := range fn.Blocks {
+		for _, in := range b.Instrs {
+			switch in := in.(type) {
+			case *ssa.Store:
+				visit(home(in.Addr), baseOf(in.Addr), true)
+			case *ssa.MapUpdate:
+				visit(home(in.Map), baseOf(in.Map), true)
+			case *ssa.Call:
+				if callee := in.Call.StaticCallee(); calls && callee != nil && callee.Signature.Recv() != nil {
+					eachChange(callee, func(field any, _ ssa.Value, _ bool) { visit(field, baseOf(in.Call.Args[0]), false) }, false)
+				}
+			}
 		}
 	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/seqvet/seqvet/internal/ssax"
 	"golang.org/x/tools/go/ssa"
 )
 
@@ -51,13 +52,16 @@ func (m *machine) communicate(g *goroutine, f *frame, in *instr) {
 	m.park(g, in, op)
 }
 
-// parksOnPurpose recognizes <-make(chan T), and the same with a name while a server runs.
+// parksOnPurpose recognizes <-make(chan T), and the same with a name at a function's end or while a server runs.
 func parksOnPurpose(receive *ssa.UnOp, serving bool) bool {
 	made, ok := receive.X.(*ssa.MakeChan)
 	if !ok || len(*made.Referrers()) != 1 || len(*receive.Referrers()) != 0 {
 		return false
 	}
-	return serving || made.Pos() > receive.Pos()
+	instrs := made.Block().Instrs
+	at := slices.Index(instrs, ssa.Instruction(made))
+	last := instrs[at+1] == receive && (at > 0 || made.Block().Index > 0) // after the function's work
+	return serving || last || made.Pos() > receive.Pos() || ssax.TypeName(receive.Type()) == "os.Signal"
 }
 
 func (m *machine) commMoves(list []move, i int) []move {

@@ -28,7 +28,7 @@ type Fault struct {
 	Run
 	sites   []token.Pos // of every goroutine that is stuck in it
 	holder  token.Pos
-	channel token.Pos
+	channel channelEnd
 	panics  string
 }
 
@@ -106,7 +106,7 @@ func (f Fault) covers(other Fault) bool {
 	if f.holder.IsValid() && other.holder.IsValid() {
 		return f.holder == other.holder
 	}
-	return f.channel.IsValid() && f.channel == other.channel || slices.Contains(f.sites, other.Pos) || slices.Contains(other.sites, f.Pos)
+	return f.channel.made.IsValid() && f.channel == other.channel || slices.Contains(f.sites, other.Pos) || slices.Contains(other.sites, f.Pos)
 }
 
 // supposes is 1 for a witness that makes up its objects or goroutines, and 0 for one that takes them from the code.

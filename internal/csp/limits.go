@@ -14,8 +14,9 @@ const (
 	minShare      = 16      // scenarios that make another worker worth its start
 	maxLaps       = 64      // of loops, between two pauses
 
-	maxAssumptions     = 4  // about inputs, in a witness that is likely to be a real run
-	maxLockAssumptions = 10 // the same for a lock that is taken twice
+	maxAssumptions      = 4  // about inputs, in a witness that is likely to be a real run
+	maxPlainAssumptions = 2  // the same for a wait that needs no failure and no timeout
+	maxLockAssumptions  = 10 // the same for a lock that is taken twice
 
 	smallFunction = 60   // SSA instructions of a helper that is run for its result alone
 	heavyFunction = 2000 // of a root in which only channels and WaitGroups of its own are followed

@@ -137,7 +137,7 @@ func (m *machine) apply(mv move) {
 	g := m.own(int(mv.g))
 	op := g.op
 	m.current = op.site
-	m.rootWaited = m.rootWaited || g.id == 0 && (op.kind == opComm || op.kind == opWait)
+	m.rootWaited = m.rootWaited || g.id == 0 && (op.kind == opComm || op.kind == opWait) || mv.peer >= 0 && m.goroutines[mv.peer].id == 0
 	if mv.traits&odd != 0 {
 		m.marks |= unusual
 	}

@@ -132,6 +132,7 @@ type function struct {
 	closesFields []any // the homes of the channels that its own body closes
 	ownWrites    classSet
 	fills        bool // it returns a struct that it has made, whose fields are therefore no inputs
+	mayReturnNil bool // as its first result
 	closesTwice  bool // it may close one field's channel more than once
 	size, weight int
 	edges        []edge
@@ -185,6 +186,9 @@ var forTests = regexp.MustCompile(`^testing$|/(ginkgo|gomega|testify)(/|$)`)
 func (f *function) isTest() bool {
 	if f.inTest || f.Pkg == nil {
 		return f.inTest
+	}
+	if name := f.Pkg.Pkg.Name(); strings.HasPrefix(name, "testutil") || strings.HasPrefix(name, "testhelp") {
+		return true
 	}
 	scope := f.Pkg.Pkg.Scope().Innermost(f.Pos())
 	if scope == nil {

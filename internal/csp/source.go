@@ -266,7 +266,7 @@ func (in *instr) countText() string {
 		case *ast.BinaryExpr:
 			return "the unknown in " + show(node)
 		case *ast.CallExpr:
-			if len(node.Args) > 0 {
+			if _, inLoop := in.src.(*ssa.If); !inLoop && len(node.Args) > 0 {
 				return show(node.Args[min(1, len(node.Args)-1)])
 			}
 		}

@@ -8,16 +8,23 @@ import (
 
 // A candidate is a fault as the search meets it, before it is confirmed and put in words.
 type candidate struct {
-	kind    FaultKind
-	node    int32
-	via     []move  // from the node, for a crash
-	stuck   []int32 // goroutine ids, the one to blame first
-	sites   []token.Pos
-	holder  token.Pos // where a lock that is taken again was first taken
-	channel token.Pos // where the one that the first waits on was made
-	panics  string    // the runtime's words, for a negative counter
-	lead    bool
-	isLeak  bool // the root goes on
+	kind     FaultKind
+	node     int32
+	via      []move  // from the node, for a crash
+	stuck    []int32 // goroutine ids, the one to blame first
+	sites    []token.Pos
+	holder   token.Pos  // where a lock that is taken again was first taken
+	channel  channelEnd // at which the first waits
+	panics   string     // the runtime's words, for a negative counter
+	lead     bool
+	isLeak   bool // the root goes on
+	adopted  bool // the first was started by a function that the root calls
+	receives bool // it does not wait to send
+}
+
+type channelEnd struct {
+	made  token.Pos
+	sends bool
 }
 
 // inspect looks for goroutines that can never move again in the current state.
@@ -164,9 +171,10 @@ func (s *search) nominate(at int32, stuck []*goroutine) {
 	if len(s.scenario.stages) > 1 && c.kind != LockOrder {
 		return
 	}
-	if cases := stuck[0].op.cases; len(cases) == 1 && cases[0].ch.kind == channel && (cases[0].send || s.scenario.usage == nil) {
-		c.channel = s.heap[cases[0].ch.ref].born.position()
+	if cases := stuck[0].op.cases; len(cases) == 1 && cases[0].ch.kind == channel {
+		c.channel = channelEnd{s.heap[cases[0].ch.ref].born.position(), cases[0].send}
 	}
+	c.adopted, c.receives = !s.scenario.root().starts(stuck[0]), !slices.ContainsFunc(stuck[0].op.cases, func(c commCase) bool { return c.send })
 	for _, g := range stuck {
 		c.stuck, c.sites = append(c.stuck, g.id), append(c.sites, g.op.position(-1))
 	}

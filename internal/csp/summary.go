@@ -228,6 +228,9 @@ func (p *Program) scan(f *function, in ssa.Instruction, e *effects, edges *[]edg
 	case *ssa.MakeInterface:
 		p.scanValue(in.X, e, edges)
 	case *ssa.Return:
+		if len(in.Results) > 0 && e == &f.effects {
+			f.mayReturnNil = f.mayReturnNil || !p.isFresh(in.Results[0])
+		}
 		for _, result := range in.Results {
 			if _, made := result.(*ssa.Alloc); made && e == &f.effects && p.ownNamed(result.Type()) != nil && f.Signature.Recv() != nil {
 				f.fills = true
@@ -266,6 +269,18 @@ func (p *Program) scan(f *function, in ssa.Instruction, e *effects, edges *[]edg
 	case ssa.CallInstruction:
 		p.scanCall(f, in, e, edges)
 	}
+}
+
+// isFresh reports whether v is a new object or a new error.
+func (p *Program) isFresh(v ssa.Value) bool {
+	switch v := v.(type) {
+	case *ssa.Alloc, *ssa.MakeInterface:
+		return true
+	case *ssa.Call:
+		callee := v.Call.StaticCallee()
+		return callee != nil && p.function(callee).model != nil && p.function(callee).model.result == notZero
+	}
+	return false
 }
 
 func isWaitable(t types.Type) bool {

@@ -272,7 +272,7 @@ func (m *machine) describe(f *Fault, c candidate) Caveat {
 		}
 	}
 	f.Trace = m.journal.major()
-	return m.doubts(f.Kind)
+	return m.doubts(c)
 }
 
 func (j *journal) major() []Step {

@@ -66,3 +66,31 @@ func Drain(queue chan func()) {
 	}
 	pending.Wait()
 }
+
+type runner struct{ calls chan func() }
+
+func newRunner() *runner {
+	r := &runner{calls: make(chan func())}
+	go func() {
+		for call := range r.calls { // lead `blocks for ever receiving from r.calls`
+			call()
+		}
+	}()
+	return r
+}
+
+func Attach(check func() error) (*runner, error) {
+	r := newRunner()
+	if err := check(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func NeverCalledSo(f *Features, work func() int) int {
+	result := make(chan int, 1)
+	if !f.A || !f.B || !f.C {
+		result <- work()
+	}
+	return <-result // lead `blocks for ever receiving from result`
+}

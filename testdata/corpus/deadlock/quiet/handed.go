@@ -87,3 +87,9 @@ func (c *Crew) Run(want int, jobs <-chan int) {
 		c.size++
 	}
 }
+
+func Idle(start func()) {
+	start()
+	forever := make(chan int)
+	<-forever
+}
