@@ -29,6 +29,7 @@ type Fault struct {
 	sites   []token.Pos // of every goroutine that is stuck in it
 	holder  token.Pos
 	channel channelEnd
+	guards  classSet // of a panic, the locks that its goroutine's functions take
 	panics  string
 }
 
@@ -77,7 +78,7 @@ func (s *search) faults() (faults []Fault) {
 	var doubts []Caveat
 	doomed := s.doomed()
 	for _, c := range s.candidates {
-		f := Fault{Kind: c.kind, Pos: c.sites[0], sites: c.sites, holder: c.holder, channel: c.channel, panics: c.panics, Run: Run{scenario: s.scenario}}
+		f := Fault{Kind: c.kind, Pos: c.sites[0], sites: c.sites, holder: c.holder, channel: c.channel, panics: c.panics, guards: c.guards, Run: Run{scenario: s.scenario}}
 		covers := func(g Fault) bool { return g.covers(f) }
 		if c.isLeak && doomed[c.node] || !f.Pos.IsValid() || slices.ContainsFunc(faults, covers) {
 			continue

@@ -15,7 +15,8 @@ type candidate struct {
 	sites    []token.Pos
 	holder   token.Pos  // where a lock that is taken again was first taken
 	channel  channelEnd // at which the first waits
-	panics   string     // the runtime's words, for a negative counter
+	guards   classSet
+	panics   string // the runtime's words, for a negative counter
 	lead     bool
 	isLeak   bool // the root goes on
 	adopted  bool // the first was started by a function that the root calls
@@ -313,6 +314,11 @@ func (s *search) noteCrashes(at int32, via []move) {
 			break
 		}
 		c := candidate{kind: crash.kind, node: at, via: slices.Clone(via), sites: []token.Pos{crash.position()}, lead: s.marks&unusual != 0}
+		for _, f := range crash.g.frames {
+			if crash.kind == Panic {
+				c.guards = c.guards.or(f.code.fn.ownLocks)
+			}
+		}
 		if crash.op.kind == opAdd {
 			c.panics = crash.what
 		}

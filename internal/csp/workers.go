@@ -76,12 +76,29 @@ func (a *agenda) work(shared *Program) {
 	arenas.Put(p.arena)
 }
 
+// explore searches a scenario. A panic in a function whose locks were not followed must show again when they are.
 func (p *Program) explore(s *scenario, leads bool) *result {
+	r := p.search(s, leads)
+	careful := *s
+	for _, f := range r.faults {
+		careful.focus = careful.focus.or(f.guards)
+	}
+	if s.concurrent && careful.focus != s.focus {
+		confirmed := p.search(&careful, leads).faults
+		r.faults = slices.DeleteFunc(r.faults, func(f Fault) bool {
+			return !f.guards.empty() && !slices.ContainsFunc(confirmed, func(other Fault) bool { return other.Pos == f.Pos })
+		})
+	}
+	return r
+}
+
+func (p *Program) search(s *scenario, leads bool) *result {
 	if p.instrs-p.forgotten > maxCompiled {
 		p.forgetCode()
 	}
-	defer p.arena.states.reset()
-	search := &search{machine: p.newMachine(s), budget: s.budget(), leads: leads, seen: p.arena.states.seen, variants: p.arena.states.variants}
+	mem := &p.arena.states
+	defer mem.reset()
+	search := &search{machine: p.newMachine(s), budget: s.budget(), leads: leads, seen: mem.seen, variants: mem.variants}
 	search.explore()
 	return &result{nested: search.nested, faults: search.faults(), effort: search.effort()}
 }

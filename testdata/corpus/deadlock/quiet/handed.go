@@ -93,3 +93,26 @@ func Idle(start func()) {
 	forever := make(chan int)
 	<-forever
 }
+
+type Port struct {
+	mu   sync.Mutex
+	done chan struct{}
+}
+
+func (p *Port) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	select {
+	case <-p.done:
+	default:
+		close(p.done)
+	}
+}
+
+func (p *Port) Listen(ctx context.Context) {
+	defer p.Close()
+	go func() {
+		<-ctx.Done()
+		p.Close()
+	}()
+}
