@@ -73,7 +73,7 @@ func (p *Package) harmOfOperation(b *ssa.BinOp, v ssa.Value, depth int) (h harm,
 		return harm{}, p.width(b).Signed && feedsTest(b)
 	case !isOrdering(b.Op):
 		return harm{}, false
-	case b.Block().Comment == "for.loop" && isInduction(bare(other)) && (slices.ContainsFunc(b.Block().Succs, continuesCondition) || endsOnError(b.Block())):
+	case b.Block().Comment == "for.loop" && (isInduction(bare(other)) || isLoopVariable(v)) && (slices.ContainsFunc(b.Block().Succs, continuesCondition) || endsOnError(b.Block())):
 		return harm{}, true
 	case b.Block().Comment == "for.loop" && (isInduction(bare(other)) || isLoopVariable(v) && isNumber(other, 0)), isRangeOverInt(b):
 		return loops, false

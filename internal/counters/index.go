@@ -160,6 +160,9 @@ func (p *Package) addWrite(at ssa.Instruction, target, value ssa.Value) {
 	}
 	if pl := p.placeOf(target); pl != nil {
 		w := p.classifyWrite(pl, value)
+		if w.kind == advances && p.isOthers(target, bare(value).(*ssa.BinOp), w.value) {
+			w = write{value: value}
+		}
 		w.at, w.fresh = at, isFresh(target, at.Parent())
 		pl.add(w)
 	}
@@ -185,6 +188,12 @@ func (p *Package) classifyWrite(pl *place, value ssa.Value) write {
 		}
 	}
 	return write{value: value}
+}
+
+// isOthers matches "child.depth = parent.depth + 1", which numbers objects and advances none.
+func (p *Package) isOthers(target ssa.Value, sum *ssa.BinOp, step ssa.Value) bool {
+	_, old := facing(sum, step)
+	return variableOf(target) != nil && variableOf(target).IsField() && p.termOf(target, nil) != p.termOf(old, nil)
 }
 
 // step classifies the addition of n, which may be a negative number in disguise.

@@ -50,6 +50,9 @@ func (c *checker) checkLoop(phi *ssa.Phi) {
 	case !up && l.step < 0 && c.width(phi).unsigned():
 		f = c.judgeDescent(phi, l)
 	}
+	if f != nil && l.step < 0 && endsOnError(phi.Block()) {
+		f.kind = Suspect // looking up the huge number is likely to end it
+	}
 	if c.report(l.test, f) {
 		for _, edge := range phi.Edges {
 			if b, ok := edge.(*ssa.BinOp); ok {

@@ -68,13 +68,17 @@ func (c *checker) judgeOrder(at ssa.Instruction, x, y ssa.Value) *fault {
 	if pt.tick != 0 || pt.evidence.Rank == byCounting {
 		kind = Ticks
 	}
+	// An interval, as in "now >= last+5", shows that the counter stands for time.
+	if pt.idle && !c.originOf(x).offset && !c.originOf(y).offset {
+		kind = Suspect
+	}
 	advice, certain := fmt.Sprintf("the sign of %s(a-b)", pt.signedType()), false
 	if test, ok := at.(*ssa.BinOp); ok {
 		advice, certain = c.modularForm(test, pt)
 	}
 	f := faultf(kind, "gives the wrong order once the value wraps, %s (%s); use %s", pt.when(), pt.evidence.Why, advice)
 	// A stamp that is still zero is as likely ahead of a wall clock as behind it.
-	if certain && pt.evidence.Clock.Epoch != unixEpoch && !c.hasPlaceholder(x) && !c.hasPlaceholder(y) {
+	if certain && kind != Suspect && pt.evidence.Clock.Epoch != unixEpoch && !c.hasPlaceholder(x) && !c.hasPlaceholder(y) {
 		f.fix = advice
 	}
 	return f.see(pt.evidence.pos, pt.evidence.Why)

@@ -13,7 +13,7 @@ type point struct {
 	evidence *evidence
 	width    width
 	tick     float64 // seconds a step, or zero
-	exact    bool    // of two readings, one is the counter now, and the other a plain copy
+	idle     bool    // nothing shows that it gets as far as its wrap
 }
 
 // when says how soon the wrap comes, such as "after 49.7 days".
@@ -35,6 +35,8 @@ func (p *Package) narrowOf(v ssa.Value) ssa.Value {
 		switch {
 		case isConst(v):
 			return nil
+		case b != nil && b.Op == token.ADD && (p.addsLaps(b.X, b.Y) || p.addsLaps(b.Y, b.X)):
+			return nil
 		case b != nil && b.Op == token.ADD && (isConst(b.X) || p.pointOf(b.X) == nil && p.pointOf(b.Y) != nil):
 			v = b.Y
 		case b != nil && b.Op == token.SUB && (isConst(b.Y) || p.pointOf(b.Y) == nil), b != nil && b.Op == token.ADD:
@@ -54,6 +56,20 @@ func (p *Package) narrowOf(v ssa.Value) ssa.Value {
 		}
 	}
 	return nil
+}
+
+// addsLaps matches the halves of "cycles + uint32(seq)" and "laps<<16 + uint32(seq)".
+func (p *Package) addsLaps(laps, reading ssa.Value) bool {
+	if x := converted(reading); x == nil || p.width(x).Bits >= p.width(reading).Bits {
+		return false
+	}
+	lap := p.width(converted(reading)).lap()
+	if pl := p.placeOf(bare(laps)); pl != nil && pl.has(advances) != nil {
+		k, _ := number(pl.has(advances).value)
+		return k >= lap-1
+	}
+	s := p.sumOf(laps, nil)
+	return len(s.atoms) == 1 && s.atoms[0].times >= lap-1
 }
 
 // pointOf returns nil unless there is firm evidence that v wraps.
@@ -150,7 +166,21 @@ func (p *Package) counterAndCopy(x, y ssa.Value) *point {
 	if advance := counter.has(advances); advance != nil {
 		e.pos = advance.at.Pos()
 	}
-	return &point{evidence: e, width: counter.width, tick: p.tickOf(counter), exact: oy.kept && !ox.offset && !oy.offset}
+	return &point{evidence: e, width: counter.width, tick: p.tickOf(counter), idle: !p.keepsGoing(counter)}
+}
+
+// keepsGoing tells a tick from a count of events, a version or a score, which seldom gets to 2^32.
+// A tick is advanced by a loop, or by a function that is given nothing but the step or the time.
+func (p *Package) keepsGoing(counter *place) bool {
+	if counter.width.Bits < 32 || counter.summary != nil || counter.endless || p.tickOf(counter) != 0 {
+		return true
+	}
+	return slices.ContainsFunc(few(counter.writes), func(w write) bool {
+		fn := w.at.Parent()
+		given := fn.Params[len(fn.Params)-fn.Signature.Params().Len():]
+		event := slices.ContainsFunc(given, func(param *ssa.Parameter) bool { return param != bare(w.value) && !isTime(param.Type()) })
+		return w.kind == advances && (p.inLoop(w.at.Block()) || !event && w.at.Block().Index == 0)
+	})
 }
 
 // tickOf returns the seconds a step of a counter that a timer alone advances, or zero.

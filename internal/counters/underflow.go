@@ -40,7 +40,7 @@ func (c *checker) judgeUnderflow(b *ssa.BinOp) *fault {
 		return nil
 	case oy.from&lowered != 0 && slices.Contains(oy.through, c.placeOf(bare(b.X))): // size - left, where left counts down from size
 		return nil
-	case h.consumes && ox.only(input) && !ox.offset && !c.areNeighbours(b):
+	case h.consumes && ox.only(input) && !ox.offset && !c.areNeighbours(b) && (constant || h == allocates && ox.only(parsed) && oy.only(parsed)):
 		return wraps(Underflow, x+" comes from input", h)
 	case h.consumes && oy.only(input) && (isConst(b.X) || ox.only(length)) && !c.isValidated(oy, b.Y, nil):
 		return wraps(Underflow, y+" comes from input", h)
@@ -57,7 +57,7 @@ func (c *checker) judgeUnderflow(b *ssa.BinOp) *fault {
 		why := funcName(guard.Parent()) + " guards the same subtraction"
 		return wraps(Underflow, why, h).see(guard.Pos(), why)
 	case position && c.width(b).Bits >= 32 && isPosition(ox) && (k > 1 || !constant && isFixed(oy) && len(oy.through) > 0):
-		return wraps(Underflow, "nothing here keeps "+x+" from being small", h)
+		return wraps(Unguarded, "nothing here keeps "+x+" from being small", h)
 	case h != cuts && (h.consumes || position) && (!constant || k > 1 || h == loops):
 		return wraps(Unguarded, "no guard is in sight", h)
 	}

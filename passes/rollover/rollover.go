@@ -36,7 +36,7 @@ var kinds = register(map[counters.Kind]string{
 	counters.Negative:   "A time difference that can be negative is made unsigned.",
 	counters.Correction: "A wrap is made up for with 2^n-1 in place of 2^n.",
 	counters.Unguarded:  "An unsigned subtraction has no guard, and weak evidence that it needs one.",
-	counters.Suspect:    "A loop or a ring's index may meet a wrap.",
+	counters.Suspect:    "A loop, a ring's index or a count of events may meet a wrap.",
 })
 
 var badDirective = report.Register(report.Kind{Name: "rollover/directive", Summary: "A //seqvet:counter directive has no effect."})

@@ -134,3 +134,12 @@ func Blocks(b []byte, fetch func(uint32) error) error {
 	}
 	return nil
 }
+
+func Ancestors(n uint64, visit func(uint64) error) error {
+	for i := n; i >= 0; i-- { // lead `always true`
+		if err := visit(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -216,3 +216,12 @@ func (w *Window) Later(p packet) bool {
 func (w *Window) SameHalf(p packet) bool {
 	return p.seq&0x8000 == w.next&0x8000 && p.seq > w.next
 }
+
+type Extended struct{ cycles, base uint32 }
+
+func (e *Extended) Start(w *Window) { e.base = uint32(w.next) }
+func (e *Extended) Lap()            { e.cycles += 1 << 16 }
+
+func (e *Extended) Expected(w *Window) (uint32, uint32) {
+	return e.cycles + uint32(w.highest) - e.base, uint32(w.laps)<<16 + uint32(w.highest) - e.base
+}

@@ -140,3 +140,25 @@ func demonstration() {
 		}
 	}
 }
+
+// Nothing shows that these get anywhere near 2^32.
+type Catalog struct {
+	version, saved uint32
+	items          map[string]string
+}
+
+func (c *Catalog) Put(key, value string) { c.items[key] = value; c.version++ }
+func (c *Catalog) Save()                 { c.saved = c.version }
+func (c *Catalog) Dirty() bool           { return c.version > c.saved } // lead `wrong order`
+
+type Node struct{ depth uint32 }
+
+var deepest uint32
+
+func (n *Node) Child() *Node {
+	child := &Node{depth: n.depth + 1}
+	if child.depth > deepest {
+		deepest = child.depth
+	}
+	return child
+}

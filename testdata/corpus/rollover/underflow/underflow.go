@@ -196,7 +196,7 @@ func Unpad(size, padding uint32) []byte {
 	return make([]byte, size-8-padding) // want `the guard covers only part`
 }
 
-func Settled(tip Tip, n uint64) bool { return n <= tip.Number()-12 } // want `nothing here keeps tip.Number\(\) from being small`
+func Settled(tip Tip, n uint64) bool { return n <= tip.Number()-12 } // lead `nothing here keeps tip.Number\(\) from being small`
 
 type Log struct{ lines []string }
 
