@@ -33,7 +33,9 @@ func (c *checker) judgeRestart(context, at ssa.Instruction, cur, prev ssa.Value)
 	unsigned := c.width(cur).unsigned()
 	if guard := c.guardedSibling(context, cur, prev); guard != nil {
 		why := "the code guards " + variableOf(bare(guard.X)).Name() + " of the same two values against that"
-		return restarts(Restart, why).see(guard.Pos(), why)
+		f := restarts(Restart, why).see(guard.Pos(), why)
+		f.readings = c.readingsOf(context, cur, prev)
+		return f
 	}
 	o := c.originOf(cur)
 	pl, reset := c.lonelyReset(o, context, cur, prev)

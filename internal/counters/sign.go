@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -99,7 +100,22 @@ func (c *checker) expectsLess(test *ssa.BinOp, op token.Token, b *ssa.BinOp) boo
 	if isConst(b.Y) {
 		independent = b.Parent() == test.Parent() && !x.offset && (x.only(length|input|counted) || x.from == given && len(x.through) == 0)
 	}
+	if op == token.LEQ && justStops(test) {
+		return independent
+	}
 	return op == token.LEQ || independent || c.width(test.X).Signed || c.guardsRepeat(test, b)
+}
+
+// justStops matches "if left <= 0 { break }" and a bare return, which say that nothing is left to do.
+func justStops(test *ssa.BinOp) bool {
+	choice, ok := terminator(test.Block()).(*ssa.If)
+	if !ok || choice.Cond != test {
+		return false
+	}
+	then := test.Block().Succs[0]
+	ret, returns := terminator(then).(*ssa.Return)
+	return strings.HasSuffix(then.Comment, ".done") && then.Comment != "if.done" ||
+		returns && len(ret.Results) == 0 && !slices.ContainsFunc(then.Instrs, isStore)
 }
 
 // isFixed reports whether the value is a setting that nothing changes once its object is made.

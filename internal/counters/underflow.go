@@ -23,11 +23,14 @@ func (c *checker) judgeUnderflow(b *ssa.BinOp) *fault {
 		}
 		return faultf(kind, "wraps to a huge number when %s < %s%s (%s); test for that first", x, y, result, why)
 	}
-	if guard := c.partialGuard(b); guard != nil {
-		why := "the guard covers only part of what is subtracted"
-		return wraps(Underflow, why, harm{}).see(guard.Pos(), why)
-	}
 	h, _ := c.harmOf(b, 4)
+	if guard := c.partialGuard(b); guard != nil {
+		kind, why := Unguarded, "the guard covers only part of what is subtracted"
+		if h.consumes || c.lowersBalance(b) {
+			kind = Underflow
+		}
+		return wraps(kind, why, harm{}).see(guard.Pos(), why)
+	}
 	if phi, ok := b.X.(*ssa.Phi); h.text == "" || ok && slices.Contains(phi.Edges, ssa.Value(b)) && h == loops {
 		return nil
 	}
@@ -62,6 +65,20 @@ func (c *checker) judgeUnderflow(b *ssa.BinOp) *fault {
 		return wraps(Unguarded, "no guard is in sight", h)
 	}
 	return nil
+}
+
+// lowersBalance reports whether the difference replaces what it is taken from, or is returned to do so.
+func (c *checker) lowersBalance(b *ssa.BinOp) bool {
+	from := c.sumOf(b.X, nil)
+	return slices.ContainsFunc(users(b), func(user ssa.Instruction) bool {
+		switch user := user.(type) {
+		case *ssa.Store:
+			return from.times(c.termOf(user.Addr, nil)) > 0
+		case *ssa.MapUpdate, *ssa.Return:
+			return true
+		}
+		return false
+	})
 }
 
 // freeSetter returns, for "s.limit - s.used", an exported setter of the limit that checks nothing.

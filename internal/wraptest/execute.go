@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/seqvet/seqvet/internal/wraptest/probe"
 )
@@ -26,6 +27,7 @@ type reach struct {
 type run struct {
 	failure string // such as "fails" or "hangs"; "" if it passed
 	hung    bool
+	took    time.Duration
 	output  string
 	reach   map[int]reach // by counter
 }
@@ -51,7 +53,9 @@ func (s *session) execute(ctx context.Context, dir, program string, env []string
 	defer func() { _ = output.Close() }()
 	command := s.command(limited, dir, program, args...)
 	command.Env, command.Stdout, command.Stderr = append(command.Env, env...), output, output
-	switch err = runGroup(command); {
+	start := time.Now()
+	err = runGroup(command)
+	switch r.took = time.Since(start); {
 	case err == nil:
 	case limited.Err() != nil:
 		r.failure, r.hung = fmt.Sprintf("hangs (no result after %v)", s.Timeout), true

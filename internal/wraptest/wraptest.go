@@ -183,7 +183,7 @@ func (s *session) try(ctx context.Context, t *test) {
 		return
 	}
 	for i := 0; i < len(families) && ctx.Err() == nil; i++ {
-		s.tryFamily(ctx, t, families[i], survey.reach)
+		s.tryFamily(ctx, t, families[i], survey)
 	}
 }
 
@@ -252,7 +252,7 @@ func (s *session) pivots(family []*Result, reaches map[int]reach) (pivots []uint
 	return slices.Compact(pivots)
 }
 
-func (s *session) tryFamily(ctx context.Context, t *test, family []*Result, reaches map[int]reach) {
+func (s *session) tryFamily(ctx context.Context, t *test, family []*Result, survey run) {
 	c := family[0].Counter
 	quarter := uint64(1) << (c.Bits - 2)
 	// Controls differ from the wrap in their top bits alone, so that alignment is the same.
@@ -261,7 +261,7 @@ func (s *session) tryFamily(ctx context.Context, t *test, family []*Result, reac
 		controls = controls[:1]
 	}
 	crossed := map[*Result]bool{}
-	pivots := s.pivots(family, reaches)
+	pivots := s.pivots(family, survey.reach)
 	for _, pivot := range pivots {
 		step := pivot - pivots[0] + 1
 		s.progress("\t%s wraps at step %d", c.Name, step)
@@ -273,6 +273,10 @@ func (s *session) tryFamily(ctx context.Context, t *test, family []*Result, reac
 				crossed[r] = true
 			}
 			continue
+		}
+		if attempt.hung && survey.took > s.Timeout/4 {
+			excuse(family, "%s ran out of time, but is slow anyway; raise -timeout", t.name)
+			return
 		}
 		s.progress("\tit %s; trying from mid-range", attempt.failure)
 		switch {

@@ -69,3 +69,13 @@ func (q *Quota) Spend(n uint64) {
 		panic("over quota")
 	}
 }
+
+func Send(count uint32, batch func(uint32) []string) {
+	for {
+		count -= uint32(len(batch(count)))
+		if count <= 0 { // lead `only tells whether`
+			break
+		}
+	}
+	println("sent")
+}

@@ -290,3 +290,11 @@ type peer struct{ id uint64 }
 
 // Distances around a ring of ids wrap on purpose.
 func Nearer(id uint64, a, b peer) bool { return id-a.id < id-b.id }
+
+type Entry struct{ amount uint64 }
+
+func (e *Entry) Record(before, after, fee uint64) {
+	if before > after {
+		e.amount = before - after - fee // lead `the guard covers only part`
+	}
+}
