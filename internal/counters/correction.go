@@ -133,7 +133,7 @@ func (c *checker) wrapTest(b *ssa.BinOp, s sum, bits int) *ssa.BinOp {
 	lap := width{Bits: bits}.lap()
 	for _, cond := range conditions[:min(len(conditions), 3)] {
 		test, ok := cond.value.(*ssa.BinOp)
-		if !ok || !isOrdering(test.Op) || c.width(test.X).Bits == 0 {
+		if !ok || !isOrdering(test.Op) || c.width(test.X).Bits == 0 || c.width(test.X).unsigned() && isNumber(test.Y, 0) {
 			continue
 		}
 		d := c.difference(test.X, test.Y, nil)

@@ -60,7 +60,7 @@ func (p *Package) narrowOf(v ssa.Value) ssa.Value {
 
 // addsLaps matches the halves of "cycles + uint32(seq)" and "laps<<16 + uint32(seq)".
 func (p *Package) addsLaps(laps, reading ssa.Value) bool {
-	if x := converted(reading); x == nil || p.width(x).Bits >= p.width(reading).Bits {
+	if x := converted(reading); x == nil || !p.width(x).narrow() || p.width(x).Bits >= p.width(reading).Bits {
 		return false
 	}
 	lap := p.width(converted(reading)).lap()

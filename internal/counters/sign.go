@@ -38,7 +38,7 @@ func (c *checker) checkSign(test *ssa.BinOp) {
 	var f *fault
 	switch {
 	case fixed && c.atLeast(b.X, b.Y, b), fixed && c.isTestedAfter(b, b, 3), fixed && hasUpperTest(test, v),
-		fixed && c.isWider(v, c.width(b)) && c.unwraps(b, c.width(b)):
+		pt != nil && c.followsHelper(test, c.sumOf(b, nil)), fixed && c.isWider(v, c.width(b)) && c.unwraps(b, c.width(b)):
 		c.accept(test, "is needless, but the code is right without it")
 	case op == token.LSS:
 		f = faultf(Sign, "is never true, because the unsigned %s - %s wraps to a huge number instead; %s", x, y, advice)

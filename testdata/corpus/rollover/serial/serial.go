@@ -225,3 +225,16 @@ func (e *Extended) Lap()            { e.cycles += 1 << 16 }
 func (e *Extended) Expected(w *Window) (uint32, uint32) {
 	return e.cycles + uint32(w.highest) - e.base, uint32(w.laps)<<16 + uint32(w.highest) - e.base
 }
+
+func (w *Window) Transit(p packet, elapsed float64) int {
+	return int(w.next+uint16(elapsed)) - int(p.seq) // want `off by 2\^16`
+}
+
+func (w *Window) Overlap(p packet) (n uint16) {
+	if before(p.seq, w.next) {
+		if n = w.next - p.seq; n < 0 {
+			n += 0xFFFF
+		}
+	}
+	return n
+}
