@@ -12,6 +12,7 @@ import (
 	"go/token"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/rogpeppe/go-internal/cache"
 )
@@ -32,6 +33,8 @@ func Hash(values ...any) Key {
 	return Key(hash.Sum(nil))
 }
 
+var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
 // HashFile returns the key of a file's content.
 func HashFile(name string) (Key, error) {
 	file, err := os.Open(name)
@@ -40,7 +43,9 @@ func HashFile(name string) (Key, error) {
 	}
 	defer func() { _ = file.Close() }()
 	hash := sha256.New()
-	_, err = io.Copy(hash, file)
+	buffer := buffers.Get().(*[32 << 10]byte)
+	defer buffers.Put(buffer)
+	_, err = io.CopyBuffer(hash, struct{ io.Reader }{file}, buffer[:]) // a File would bring a new buffer of its own
 	return Key(hash.Sum(nil)), err
 }
 
