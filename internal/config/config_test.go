@@ -79,3 +79,13 @@ func TestOversizedFileIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTooManyValuesAreRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "config.yml")
+	if err := os.WriteFile(path, []byte("exclude: ["+strings.Repeat("a,", maxItems)+"a]\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ReadDocument(path); err == nil || !strings.Contains(err.Error(), "lines and commas") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -22,6 +22,9 @@ import (
 // MaxFileSize is the limit for each file in the folder.
 const MaxFileSize = 64 << 20
 
+// maxItems bounds the parser's memory, which a file of tiny values takes far more of than its size shows.
+const maxItems = 3_000_000
+
 // A Document is a YAML file that people may have edited.
 type Document struct {
 	Path string
@@ -40,6 +43,9 @@ func ReadDocument(path string) (*Document, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
+	}
+	if bytes.Count(data, []byte("\n"))+bytes.Count(data, []byte(",")) > maxItems {
+		return nil, fmt.Errorf("%s: more than the limit of %d lines and commas", path, maxItems)
 	}
 	// The library doubles the line breaks in comments that end in CRLF.
 	decoder := yaml.NewDecoder(bytes.NewReader(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))))
