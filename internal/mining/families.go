@@ -139,7 +139,7 @@ func (m *miner) mineChecked(c *call) {
 			m.propose(r, c, m.Thresholds)
 		}
 	case len(c.Results) > 1:
-	case class == outline.Bool && refuses:
+	case class == outline.Bool && refuses && hasKind(effects, outline.Accepts):
 		m.propose(r, c, m.eased(2, 1))
 	case class == outline.Bool && strings.HasPrefix(c.Short, "Try"), class == outline.Error && refuses && !ssax.IsStandard(c.Pkg):
 		m.propose(r, c, m.Thresholds)

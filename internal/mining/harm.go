@@ -69,6 +69,8 @@ func (v Verdict) minedMitigation(scope *paths.Scope) string {
 		return ""
 	case v.Bodies[v.Body].Command && v.asksForClose():
 		return endReleases
+	case (v.failsOnly() || v.Status == Never && r.Support < wellSupported) && v.takesFromPool(scope):
+		return "a sync.Pool does not miss an item that is dropped"
 	case v.Status != Partly:
 		return ""
 	case ssax.IsStandard(v.Called().Pkg) && !ssax.IsStandard(v.Pkg.Path):
@@ -77,13 +79,12 @@ func (v Verdict) minedMitigation(scope *paths.Scope) string {
 		return "only a helper may make the call, so the function may never have meant to"
 	case !v.Met && v.asksForClose() && !slices.ContainsFunc(v.Called().Params, rule.IsCloser) && scope.Holds(v.Called()) == paths.NothingSeen:
 		return holdsNothing
-	case v.failsOnly() && v.takesFromPool(scope):
-		return "a sync.Pool does not miss what is dropped after an error"
 	}
 	return ""
 }
 
 func (v Verdict) builtinMitigation(scope *paths.Scope) string {
+	const shortWait = 8 // the calls of a function that only polls, and so may run often
 	r, callee := v.Rule, v.Called()
 	_, exact := scope.Targets(callee)
 	switch {
@@ -96,8 +97,8 @@ func (v Verdict) builtinMitigation(scope *paths.Scope) string {
 		return holdsNothing
 	case r.Group == "cancel" && !strings.HasPrefix(callee.Short, "WithCancel") && callee.Pkg == "context" && v.Status == Never && v.keepsFirstResult():
 		return "the context outlives the function, and ends at its deadline"
-	case r.Group == "tickers" && v.runsInBackground(scope):
-		return "the ticker lasts as long as its goroutine, and is collected after that"
+	case r.Group == "tickers" && (v.CallCount() > shortWait || v.runsInBackground(scope)):
+		return "the ticker of a lasting loop ends with it, and is collected after that"
 	case strings.HasPrefix(callee.Name, "database/sql.Tx.Query") && v.failsOnly():
 		return "the rollback after this error closes the rows"
 	case callee.Name == "context.WithCancel" && v.Status == Partly && !v.Met && v.hasRootContext():
@@ -148,10 +149,10 @@ func (v Verdict) hasRootContext() bool {
 	return parent.Origin == outline.Result && slices.Contains([]string{"context.Background", "context.TODO"}, v.Pkg.Callees[parent.Index].Name)
 }
 
-// takesFromPool reports whether the call fetches from a sync.Pool, and all that is missing is a Put.
+// takesFromPool reports whether the call fetches from a sync.Pool. A name such as Acquire asks for more.
 func (v Verdict) takesFromPool(scope *paths.Scope) bool {
 	targets, _ := scope.Targets(v.Called())
-	return strings.HasPrefix(strings.ToLower(rule.Short(v.Rule.Needs[0])), "put") &&
+	return v.Rule.On.Role == rule.Result && !paths.IsAcquireName(v.Called().Short) && len(v.Called().Results) == 1 &&
 		scope.Calls(targets, 0, func(callee *outline.Callee) bool { return callee.Name == "sync.Pool.Get" })
 }
 

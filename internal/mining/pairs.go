@@ -1,6 +1,8 @@
 package mining
 
 import (
+	"slices"
+
 	"github.com/seqvet/seqvet/internal/mining/outline"
 	"github.com/seqvet/seqvet/internal/mining/paths"
 	"github.com/seqvet/seqvet/internal/mining/rule"
@@ -45,6 +47,7 @@ type use struct {
 	*call
 	event   *outline.Event
 	operand int
+	at      outline.Point
 }
 
 // nearby bounds the uses of one object that a call is paired with, so that the cost is linear.
@@ -77,11 +80,11 @@ func (c *census) add(scope *paths.Scope, sees func(path string) bool) {
 			}
 			for i, arg := range event.Args {
 				if arg >= outline.Globals {
-					uses[fn.Places[arg].Root] = append(uses[fn.Places[arg].Root], use{called, event, i})
+					uses[fn.Places[arg].Root] = append(uses[fn.Places[arg].Root], use{called, event, i, at})
 				}
 			}
 			if !called.Method && called.minable {
-				uses[outline.Nothing] = append(uses[outline.Nothing], use{called, event, -1})
+				uses[outline.Nothing] = append(uses[outline.Nothing], use{called, event, -1, at})
 			}
 		}
 		c.linkResults(fn, calls, uses)
@@ -97,7 +100,7 @@ func (c *census) linkResults(fn *outline.Func, calls []*call, uses map[outline.R
 			continue
 		}
 		for i, result := range calls[event.Callee].Results {
-			if !result.Class.Refers() && result.Class != outline.Integer {
+			if !result.Class.Refers() && result.Class != outline.Integer || result.Name == "context.Context" {
 				continue
 			}
 			for _, later := range uses[event.Result+outline.Ref(i)] {
@@ -129,11 +132,26 @@ func (c *census) linkOperands(fn *outline.Func, list []use) {
 		for _, second := range list[max(0, i-nearby):min(len(list), i+nearby)] {
 			same := first.operand < 0 && first.Pkg == second.Pkg || first.operand >= 0 && first.event.Args[first.operand] == second.event.Args[second.operand]
 			alike := on.Role == rule.Receiver && second.operand == 0 || on.Role != rule.Receiver && first.Pkg == second.Pkg
-			if same && alike && second.call != first.call && second.minable && (second.event.Pos > first.event.Pos || second.event.Op == outline.Defer) {
+			if same && alike && second.call != first.call && second.minable && follows(fn, first, second) {
 				c.count(link{first.call, second.call, on, ""}, fn, second)
 			}
 		}
 	}
+}
+
+// follows reports whether second comes after first, and is not merely a later case of the same switch.
+func follows(fn *outline.Func, first, second use) bool {
+	if second.event.Op == outline.Defer {
+		return true
+	}
+	if second.event.Pos <= first.event.Pos || first.at.Body != second.at.Body || fn.Precedes(first.at, second.at) {
+		return second.event.Pos > first.event.Pos
+	}
+	// After "if c { first }" comes a block with several entries, which leads on to second.
+	body := &fn.Bodies[first.at.Body]
+	return slices.ContainsFunc(body.Blocks[first.at.Block].Edges, func(edge outline.Edge) bool {
+		return body.Dominates(edge.To, second.at.Block) && !body.Dominates(edge.To, first.at.Block)
+	})
 }
 
 func (c *census) count(l link, fn *outline.Func, second use) {

@@ -43,6 +43,7 @@ const (
 	Switches    // branches on its type
 	Panics
 	Refuses // can return false, nil or an error before it has changed anything
+	Accepts // can return the constant true, so its result is a verdict and not data
 )
 
 // Changes reports whether the kind alters state.

@@ -94,6 +94,9 @@ func (r *effectReader) read(instr ssa.Instruction) {
 	case *ssa.Return:
 		for i := range instr.Results {
 			r.noteTerms(Yields, returned(instr, i), 0)
+			if c, ok := returned(instr, i).(*ssa.Const); ok && constRef(c) == True {
+				r.found = append(r.found, Effect{Kind: Accepts})
+			}
 		}
 	case *ssa.Panic:
 		if instr.Pos().IsValid() {

@@ -64,7 +64,7 @@ func (sc *Scope) After(site Site, r *rule.Rule) Outcome {
 		return Outcome{Lost: true, Excuse: "the function undoes the call's work by itself"}
 	case r.SubjectAt(site.Called()).Role != rule.Result:
 		return w.excuse(site, outcome)
-	case r.Group == "" && IsAcquireName(site.Short) && site.callCount() == 1:
+	case r.Group == "" && IsAcquireName(site.Short) && site.CallCount() == 1:
 		return Outcome{Lost: true, Excuse: "the function is a wrapper that acquires for its caller"}
 	}
 	return outcome

@@ -147,7 +147,7 @@ func (w *walk) releasedElsewhere(ref outline.Ref, o Outcome) bool {
 func (w *walk) meantToHold(site Site) string {
 	field := outline.Field(w.subject.Steps)
 	all := w.scope.duties(w.rule, field)
-	onlyLocks := w.rule.Lock && site.callCount() == 1 && len(site.Bodies[0].Effects) == 0
+	onlyLocks := w.rule.Lock && site.CallCount() == 1 && len(site.Bodies[0].Effects) == 0
 	named := onlyLocks || IsAcquireName(site.Short) || hasEdgeWord(site.Short, site.Called().Short)
 	if all.releasedAbove(w.scope, site.Function, 0) {
 		return "a caller releases it"
@@ -161,7 +161,7 @@ func (w *walk) meantToHold(site Site) string {
 		}
 	}
 	visible := token.IsExported(site.Short) && token.IsExported(rule.Short(field))
-	if strings.EqualFold(site.Short, site.Called().Short) || named && (visible || site.callCount() == 1 && !w.rule.Lock) {
+	if strings.EqualFold(site.Short, site.Called().Short) || named && (visible || site.CallCount() == 1 && !w.rule.Lock) {
 		return "the function is a wrapper that acquires for its caller"
 	}
 	return ""
@@ -172,7 +172,8 @@ func (f Function) returnsPartOf(place outline.Place) bool {
 	return slices.ContainsFunc(f.sources(0), func(ref outline.Ref) bool { return f.Places[ref].Root == place.Root && f.Places[ref].Steps != "" })
 }
 
-func (f Function) callCount() (calls int) {
+// CallCount returns the number of calls in the function.
+func (f Function) CallCount() (calls int) {
 	for _, e := range f.Events() {
 		if e.IsCall() && f.Callee(e).Name != outline.Comparison {
 			calls++

@@ -294,3 +294,21 @@ func init() {
 	f, _ := os.Open("x") // lead "os.Open is not followed by Close"
 	header, _ = io.ReadAll(f)
 }
+
+var buffers sync.Pool
+
+func takeBuffer() *bufio.Reader     { return buffers.Get().(*bufio.Reader) }
+func releaseBuffer(b *bufio.Reader) { buffers.Put(b) }
+
+func PeekA() { b := takeBuffer(); defer releaseBuffer(b); b.Peek(1) }
+func PeekB() { b := takeBuffer(); defer releaseBuffer(b); b.Peek(2) }
+func PeekC() { b := takeBuffer(); defer releaseBuffer(b); b.Peek(3) }
+
+func PeekFails() error {
+	b := takeBuffer()
+	if _, err := b.Peek(1); err != nil {
+		return err // lead "takeBuffer is not followed by releaseBuffer"
+	}
+	releaseBuffer(b)
+	return nil
+}
