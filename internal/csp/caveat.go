@@ -62,6 +62,7 @@ func (f *function) starts(g *goroutine) bool {
 type premises struct {
 	assumptions int  // that an input is set, other than that a call fails
 	mishap      bool // a call has failed, or a select has had a choice
+	timed       bool // a timer has fired
 	signalled   bool // the process has had a signal
 	fed         bool // a value has come on a channel that is outside the model
 }
@@ -79,6 +80,7 @@ func (m *machine) notePremises(g *goroutine, mv move, step Step) {
 	case op.kind == opComm && mv.traits&outside != 0 && !op.cases[mv.way].send:
 		ch := m.resolve(op.cases[mv.way].ch)
 		p.signalled = p.signalled || ch.kind == channel && m.heap[ch.ref].has(foreign)
+		p.timed = p.timed || ch.kind == channel && m.heap[ch.ref].has(isTimer)
 		p.fed = p.fed || ch.kind == unknown
 	}
 }
@@ -97,6 +99,8 @@ func (m *machine) doubts(c candidate) Caveat {
 	switch p, kind := m.journal.premises, c.kind; {
 	case p.signalled && kind != Panic && !m.scenario.root().isMain():
 		return ShortLived
+	case m.scenario.isTest && m.started > 1 && (p.timed || sleeps(m.scenario.root().Function)):
+		return ShortLived // the test counts on time to order its goroutines
 	case kind == Relock && p.assumptions > maxLockAssumptions, m.scenario.concurrent && m.scenario.usage == nil && kind != Relock && p.assumptions > maxAssumptions:
 		return UnusualInput // inputs are tied to each other in ways that the model cannot see
 	case kind == Blocked && !c.isLeak && m.scenario.usage == nil && !p.mishap && p.assumptions > maxPlainAssumptions:
@@ -105,6 +109,19 @@ func (m *machine) doubts(c candidate) Caveat {
 		return UnusualInput // whoever sent the value may have counted it
 	}
 	return Certain
+}
+
+func sleeps(fn *ssa.Function) bool {
+	for _, b := range fn.Blocks {
+		for _, in := range b.Instrs {
+			if call, ok := in.(*ssa.Call); ok {
+				if callee := ssax.Callee(&call.Call); callee != nil && ssax.FuncName(callee) == "time.Sleep" {
+					return true
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(fn.AnonFuncs, sleeps)
 }
 
 // startsNone reports whether the root has passed by each of its several go statements. Settings that turn all of them off are unusual.

@@ -54,6 +54,9 @@ func (m *machine) communicate(g *goroutine, f *frame, in *instr) {
 
 // parksOnPurpose recognizes <-make(chan T), and the same with a name at a function's end or while a server runs.
 func parksOnPurpose(receive *ssa.UnOp, serving bool) bool {
+	if isNil(receive.X) {
+		return serving && len(*receive.Referrers()) == 0 && receive.Parent().Name() == "main"
+	}
 	made, ok := receive.X.(*ssa.MakeChan)
 	if !ok || len(*made.Referrers()) != 1 || len(*receive.Referrers()) != 0 {
 		return false

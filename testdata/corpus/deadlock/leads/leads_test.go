@@ -1,6 +1,7 @@
 package leads
 
 import (
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -37,4 +38,29 @@ func TestAlwaysHangs(t *testing.T) {
 	go func() { done <- true }()
 	<-done
 	<-done // want `TestAlwaysHangs blocks for ever`
+}
+
+func TestOrderedBySleep(t *testing.T) {
+	ready := make(chan bool)
+	go func() {
+		time.Sleep(time.Second)
+		select {
+		case ready <- true:
+		default:
+		}
+	}()
+	<-ready // lead `blocks for ever receiving from ready`
+}
+
+func TestOrderedByTimer(t *testing.T) {
+	var calls atomic.Int32
+	done := make(chan bool)
+	go func() {
+		<-time.After(time.Second)
+		if calls.Load() > 0 {
+			close(done)
+		}
+	}()
+	calls.Add(1)
+	<-done // lead `blocks for ever receiving from done`
 }
