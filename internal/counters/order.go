@@ -69,7 +69,7 @@ func (c *checker) judgeOrder(at ssa.Instruction, x, y ssa.Value) *fault {
 		kind = Ticks
 	}
 	// An interval, as in "now >= last+5", shows that the counter stands for time.
-	if pt.idle && !c.originOf(x).offset && !c.originOf(y).offset {
+	if pt.idle && !c.originOf(x).offset && !c.originOf(y).offset || pt.evidence.Rank == byCounting && pt.width.Signed && (c.hasSign(at, x) || c.hasSign(at, y)) {
 		kind = Suspect
 	}
 	advice, certain := fmt.Sprintf("the sign of %s(a-b)", pt.signedType()), false
@@ -82,6 +82,11 @@ func (c *checker) judgeOrder(at ssa.Instruction, x, y ssa.Value) *fault {
 		f.fix = advice
 	}
 	return f.see(pt.evidence.pos, pt.evidence.Why)
+}
+
+// hasSign reports whether at's function tests the sign of v, which a reading that wraps does not have.
+func (c *checker) hasSign(at ssa.Instruction, v ssa.Value) bool {
+	return c.testsOf(at.Parent(), c.sumOf(v, nil)).ordering > 0
 }
 
 // hasPlaceholder reports whether v can be a constant that stands for "none yet", as in

@@ -53,6 +53,8 @@ func (c *checker) checkSign(test *ssa.BinOp) {
 		f = faultf(Sign, "only tells whether %s and %s are equal, because their unsigned difference wraps to a huge number instead of going negative; %s", x, y, advice)
 		if !c.expectsLess(test, op, b) {
 			f.kind = Unguarded
+		} else if c.isPrevious(b, b.X, b.Y, callDepth) {
+			f.readings = c.readingsOf(b, b.X, b.Y)
 		}
 	}
 	if f != nil {

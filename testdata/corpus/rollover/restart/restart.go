@@ -233,3 +233,14 @@ func (c *Cluster) Step(b []byte) uint32 {
 	c.last = offset
 	return step
 }
+
+func (h *Host) PerWrite(data []byte) (ratio uint64) {
+	var s sample
+	json.Unmarshal(data, &s)
+	reads := s.Reads - h.last.Reads // want `restarts from zero`
+	if writes := s.Writes - h.last.Writes; writes > 0 {
+		ratio = reads / writes
+	}
+	h.last = s
+	return ratio
+}

@@ -162,3 +162,9 @@ func (n *Node) Child() *Node {
 	}
 	return child
 }
+
+type Spark struct{ age, life int32 }
+
+func (s *Spark) Frame()     { s.age++ }
+func (s *Spark) Fade()      { s.life = s.age + 30 }
+func (s *Spark) Gone() bool { return s.life >= 0 && s.age >= s.life } // lead `wrong order`
