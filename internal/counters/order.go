@@ -96,7 +96,7 @@ func (c *checker) hasPlaceholder(v ssa.Value) bool {
 		return pl.has(advances) == nil && c.originOfPlace(pl).from&(zero|highest) != 0 && c.originOfPlace(pl).counter == nil
 	}
 	phi, ok := bare(v).(*ssa.Phi)
-	return ok && slices.ContainsFunc(phi.Edges, isConst) && c.originOf(phi).counter == nil && !isInduction(phi)
+	return ok && slices.ContainsFunc(phi.Edges, isConst) && !isInduction(phi)
 }
 
 func isDistance(v ssa.Value) bool {

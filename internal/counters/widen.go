@@ -74,9 +74,17 @@ func (p *Package) isFolded(v ssa.Value, w width, depth int) bool {
 		case *ssa.BinOp:
 			_, other := facing(user, v)
 			k, _ := number(other)
-			return user.Op == token.AND || user.Op == token.REM || isOrdering(user.Op) && (k >= w.lap()/4 || k <= -min(w.lap()/4, 1000))
+			return user.Op == token.AND || user.Op == token.REM || isOrdering(user.Op) && (math.Abs(k) >= w.lap()/4 || k <= -1000 && !signIsTested(v))
 		}
 		return false
+	})
+}
+
+// signIsTested reports whether v also decides which reading is the later.
+func signIsTested(v ssa.Value) bool {
+	return slices.ContainsFunc(users(v), func(user ssa.Instruction) bool {
+		test, ok := user.(*ssa.BinOp)
+		return ok && isOrdering(test.Op) && (isNumber(test.X, 0) || isNumber(test.Y, 0))
 	})
 }
 

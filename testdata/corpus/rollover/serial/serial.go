@@ -238,3 +238,8 @@ func (w *Window) Overlap(p packet) (n uint16) {
 	}
 	return n
 }
+
+func (w *Window) Newer(p packet) bool {
+	d := int(p.seq) - int(w.highest) // want `off by 2\^16`
+	return d > 0 || d < -4000
+}
