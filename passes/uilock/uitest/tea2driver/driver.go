@@ -2,10 +2,9 @@
 package tea2driver
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -16,65 +15,35 @@ import (
 	"github.com/seqvet/seqvet/passes/uilock/uitest/internal/teakit"
 )
 
-// Options say what to try, since a model has no controls to list.
-type Options struct {
-	// Keys are the actions, named as a key message prints itself: "enter", "q",
-	// "ctrl+s", "space". The default is enter, esc, tab, up and down.
-	Keys []string
-	// KeysFor, if set, gives the keys for each state, in place of Keys.
-	KeysFor func(tea.Model) []string
-	// Screen names the screen. By default the first line of the view does, and
-	// the rest, with numbers and spinners masked, tells its states apart.
-	Screen func(tea.Model) string
-	// Text maps a pattern for screens to what [uitest.Fill] types there. A tab
-	// in it is the Tab key.
-	Text map[string]string
-	// Program holds further options, such as [tea.WithFilter].
-	Program []tea.ProgramOption
-}
+// Options say what to try, since a model has no controls to list. docs/uitest.md
+// describes the fields Keys, KeysFor, Screen, Text and Program.
+type Options = teakit.Options[tea.Model, tea.ProgramOption]
 
 // Start runs a model in a program with no terminal.
 func Start(b *uitest.Backend, m tea.Model, opts Options) uitest.Driver {
-	ctx, cancel := context.WithCancel(context.Background())
-	d := &teakit.Driver[tea.Model]{Keys: opts.Keys, KeysFor: opts.KeysFor, Screen: opts.Screen, Text: opts.Text, Stop: cancel}
-	options := append([]tea.ProgramOption{}, opts.Program...)
-	p := tea.NewProgram(&observed{m, d, b}, append(options,
-		tea.WithContext(ctx), tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutRenderer(),
+	d := teakit.New(b, m, opts, func(m tea.Model) string { return m.View().Content })
+	p := tea.NewProgram(observed{d}, append(slices.Clip(opts.Program),
+		tea.WithContext(d.Context), tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutRenderer(),
 		tea.WithoutSignalHandler(), tea.WithoutCatchPanics(), tea.WithWindowSize(teakit.Width, teakit.Height),
 	)...)
-	d.Press = func(key string) { p.Send(keyMsg(key)) }
-	d.Run(b, func() {
-		if _, err := p.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
-			panic(err)
-		}
-	})
+	d.Run(p.Run, tea.ErrInterrupted, func(key string) { p.Send(keyMsg(key)) })
 	return d
 }
 
 // An observed model shows the driver each of its states.
 type observed struct {
-	model   tea.Model
-	driver  *teakit.Driver[tea.Model]
-	backend *uitest.Backend
+	driver *teakit.Driver[tea.Model, tea.ProgramOption]
 }
 
-func (o *observed) Init() (cmd tea.Cmd) {
-	o.driver.Update(func() (tea.Model, string) {
-		cmd = o.model.Init()
-		return o.model, o.model.View().Content
-	})
-	return teakit.Guard(o.backend, cmd)
+func (o observed) Init() tea.Cmd {
+	return teakit.Step(o.driver, func(m tea.Model) (tea.Model, tea.Cmd) { return m, m.Init() })
 }
 
-func (o *observed) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
-	o.driver.Update(func() (tea.Model, string) {
-		o.model, cmd = o.model.Update(msg)
-		return o.model, o.model.View().Content
-	})
-	return o, teakit.Guard(o.backend, cmd)
+func (o observed) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	return o, teakit.Step(o.driver, func(m tea.Model) (tea.Model, tea.Cmd) { return m.Update(msg) })
 }
 
-func (o *observed) View() tea.View { return tea.View{} }
+func (o observed) View() tea.View { return tea.View{} }
 
 var keyCodes = sync.OnceValue(func() map[string]rune {
 	codes := []rune{tea.KeyEnter, tea.KeyTab, tea.KeyEscape, tea.KeyBackspace, tea.KeySpace}

@@ -3,6 +3,8 @@
 package teakit
 
 import (
+	"context"
+	"errors"
 	"reflect"
 	"regexp"
 	"slices"
@@ -17,15 +19,31 @@ import (
 // Width and Height are the size of the terminal.
 const Width, Height = 100, 30
 
-// A Driver drives a running program whose model is of type M.
-type Driver[M any] struct {
-	Keys    []string
-	KeysFor func(M) []string
-	Screen  func(M) string
-	Text    map[string]string
+// Options say what to try, since a model has no controls to list.
+type Options[Model, ProgramOption any] struct {
+	// Keys are the actions, named as a key message prints itself: "enter", "q",
+	// "ctrl+s", "space". The default is enter, esc, tab, up and down.
+	Keys []string
+	// KeysFor, if set, gives the keys for each state, in place of Keys.
+	KeysFor func(Model) []string
+	// Screen names the screen. By default the first line of the view does, and
+	// the rest, with numbers and spinners masked, tells its states apart.
+	Screen func(Model) string
+	// Text maps a pattern for screens to what [uitest.Fill] types there. A tab
+	// in it is the Tab key.
+	Text map[string]string
+	// Program holds further options, such as WithFilter.
+	Program []ProgramOption
+}
 
-	Press func(key string) // sends a key, and may block
-	Stop  func()
+// A Driver drives a running program whose model is of type M.
+type Driver[M, O any] struct {
+	Options[M, O]
+	Context context.Context // ends when the driver is closed
+
+	backend *uitest.Backend
+	render  func(M) string
+	stop    func()
 
 	input    chan []string
 	model    M
@@ -38,30 +56,38 @@ type Driver[M any] struct {
 	visible bool   // whether the view has shown it
 }
 
-// Run starts the program's event loop.
-func (d *Driver[M]) Run(b *uitest.Backend, run func()) {
-	d.input = make(chan []string, 1)
-	if d.Keys == nil {
-		d.Keys = []string{"enter", "esc", "tab", "up", "down"}
+// New returns a driver for a program that is yet to be run.
+func New[M, O any](b *uitest.Backend, model M, opts Options[M, O], render func(M) string) *Driver[M, O] {
+	if opts.Keys == nil {
+		opts.Keys = []string{"enter", "esc", "tab", "up", "down"}
 	}
-	go b.Guard(func() {
+	ctx, stop := context.WithCancel(context.Background())
+	return &Driver[M, O]{Options: opts, Context: ctx, backend: b, render: render, stop: stop, input: make(chan []string, 1), model: model}
+}
+
+// Run starts the program's event loop, which may end with the error interrupted. press sends a key, and may block.
+func (d *Driver[M, O]) Run(loop func() (M, error), interrupted error, press func(key string)) {
+	go d.backend.Guard(func() {
 		defer d.exited.Store(true)
-		run()
+		if _, err := loop(); err != nil && d.Context.Err() == nil && !errors.Is(err, interrupted) {
+			panic(err)
+		}
 	})
-	go b.Guard(func() {
+	go d.backend.Guard(func() {
 		for keys := range d.input {
 			for _, key := range keys {
-				d.Press(key)
+				press(key)
 			}
 		}
 	})
 }
 
-// Update wraps a call of the model's Init or Update, which returns the new model and its view.
-func (d *Driver[M]) Update(update func() (M, string)) {
+// Step wraps a call of the model's Init or Update, so that the driver sees each state and each panic.
+func Step[M, O any, Cmd ~func() Msg, Msg any](d *Driver[M, O], step func(M) (M, Cmd)) (cmd Cmd) {
 	d.updating = true
-	d.model, d.view = update()
-	d.updating = false
+	d.model, cmd = step(d.model)
+	d.view, d.updating = d.render(d.model), false
+	return guard(d.backend, cmd)
 }
 
 var (
@@ -70,7 +96,7 @@ var (
 )
 
 // Look implements [uitest.Driver].
-func (d *Driver[M]) Look() uitest.View {
+func (d *Driver[M, O]) Look() uitest.View {
 	switch {
 	case d.exited.Load():
 		return uitest.View{Screen: uitest.Exited}
@@ -96,7 +122,7 @@ func (d *Driver[M]) Look() uitest.View {
 
 // styled adds to text the places at which its style changes, which may be all
 // that shows the selected row.
-func (d *Driver[M]) styled(text string) string {
+func (d *Driver[M, O]) styled(text string) string {
 	if text == d.view {
 		return text
 	}
@@ -112,7 +138,7 @@ func (d *Driver[M]) styled(text string) string {
 
 // unfilled reports whether the screen has text that has not been typed, or that
 // the program has since cleared.
-func (d *Driver[M]) unfilled(screen, text string) bool {
+func (d *Driver[M, O]) unfilled(screen, text string) bool {
 	first, _, _ := strings.Cut(d.typed, "\t")
 	shown := d.typed != "" && strings.Contains(text, first)
 	if screen != d.screen || d.visible && !shown {
@@ -137,7 +163,7 @@ func heading(text string) string {
 }
 
 // Do implements [uitest.Driver].
-func (d *Driver[M]) Do(action string) {
+func (d *Driver[M, O]) Do(action string) {
 	keys := []string{action}
 	if action == uitest.Fill {
 		d.typed, _ = kit.Lookup(d.Text, d.screen)
@@ -152,15 +178,15 @@ func (d *Driver[M]) Do(action string) {
 }
 
 // Close implements [uitest.Driver].
-func (d *Driver[M]) Close() {
+func (d *Driver[M, O]) Close() {
 	close(d.input)
-	d.Stop()
+	d.stop()
 }
 
-// Guard makes the panics of a command, and of those that it batches, faults of
+// guard makes the panics of a command, and of those that it batches, faults of
 // the application. It drops the messages that would hand the terminal to another
 // process, or suspend the test.
-func Guard[Cmd ~func() Msg, Msg any](b *uitest.Backend, cmd Cmd) Cmd {
+func guard[Cmd ~func() Msg, Msg any](b *uitest.Backend, cmd Cmd) Cmd {
 	if cmd == nil {
 		return nil
 	}
@@ -177,7 +203,7 @@ func Guard[Cmd ~func() Msg, Msg any](b *uitest.Backend, cmd Cmd) Cmd {
 		case "BatchMsg", "sequenceMsg":
 			guarded := make([]Cmd, v.Len())
 			for i := range guarded {
-				guarded[i] = Guard(b, v.Index(i).Interface().(Cmd))
+				guarded[i] = guard(b, v.Index(i).Interface().(Cmd))
 			}
 			return reflect.ValueOf(guarded).Convert(v.Type()).Interface().(Msg)
 		}
