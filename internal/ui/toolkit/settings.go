@@ -192,10 +192,8 @@ func within(path, root string) bool {
 
 // importable lists the module and its requirements. A workspace can import more than those.
 func importable(root string) []string {
-	for dir, last := root, ""; dir != last; dir, last = filepath.Dir(dir), dir {
-		if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
-			return nil
-		}
+	if inWorkspace(root) {
+		return nil
 	}
 	data, _ := os.ReadFile(filepath.Join(root, "go.mod"))
 	gomod, err := modfile.ParseLax("go.mod", data, nil)
@@ -207,4 +205,16 @@ func importable(root string) []string {
 		modules = append(modules, required.Mod.Path)
 	}
 	return modules
+}
+
+func inWorkspace(root string) bool {
+	if gowork := os.Getenv("GOWORK"); gowork != "" && gowork != "auto" {
+		return gowork != "off"
+	}
+	for dir, last := root, ""; dir != last; dir, last = filepath.Dir(dir), dir {
+		if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
+			return true
+		}
+	}
+	return false
 }
