@@ -157,7 +157,8 @@ func (p *Package) secondEntry(locked, unlocked []*action) (Finding, bool) {
 		}
 		for _, second := range slices.Concat(unlocked, locked) {
 			harmful := second.work.harmful() && first.work.harmful()
-			matters := harmful || second.barrier.strength == open && (lock.cell == disabledCell || second.work.main != nil && second.work.main.kind == calls)
+			mayWrite := second.work.main != nil && second.work.main.kind >= calls && second.way.entry.kind != update
+			matters := harmful || second.barrier.strength == open && (lock.cell == disabledCell || mayWrite)
 			if second == first || !matters || second.way.control.Role.Has(toolkit.Dismissed) || second.way.describe() == first.way.describe() {
 				continue
 			}
@@ -171,10 +172,18 @@ func (p *Package) secondEntry(locked, unlocked []*action) (Finding, bool) {
 	return Finding{}, false
 }
 
+// A variable with one of these words says what is shown.
+var modeWords = sketch.NewVocabulary(`mode view screen page tab`)
+
+// needsLock reports whether a second run does harm that the user cannot have meant.
+func (a *action) needsLock() bool {
+	return a.work.harmful() && (!a.way.isHotKey() || a.work.main.grave)
+}
+
 // judgeOpen judges an action that leaves its way open when the handler returns.
 func (p *Package) judgeOpen(a *action) Finding {
-	harmful := a.work.harmful()
-	if harmful && !a.launch.nested && p.guardsItself(a) {
+	mayWrite := a.work.main != nil && a.work.main.kind >= calls
+	if mayWrite && a.work.main.kind > calls && !a.launch.nested && p.guardsItself(a) {
 		return a.finding(Guarded, nil)
 	}
 	if f, ok := p.releasedByHandler(a); ok {
@@ -183,34 +192,46 @@ func (p *Package) judgeOpen(a *action) Finding {
 	if f, ok := p.lockedByWork(a); ok {
 		return f
 	}
-	if !harmful {
-		if a.launch.timer && a.work.main == nil {
-			return a.finding(Instant, nil)
+	if mayWrite {
+		if f, ok := p.halfLocked(a); ok {
+			return f
 		}
-		return a.finding(Unlocked, nil)
 	}
-	if leak := a.barrier.leak; leak != nil {
+	switch {
+	case a.needsLock():
+		return a.finding(NoLock, nil)
+	case a.launch.timer && a.work.main == nil:
+		return a.finding(Instant, nil)
+	}
+	return a.finding(Unlocked, nil)
+}
+
+// halfLocked looks for a lock that the author began. A flag that is tested shows that a second run is not wanted,
+// even of work that is not known to be harmful.
+func (p *Package) halfLocked(a *action) (Finding, bool) {
+	harmful := a.needsLock()
+	if leak := a.barrier.leak; leak != nil && harmful {
 		f := a.finding(SecondEntry, leak)
 		f.Other, f.Control.Mouse = f.Control, true
-		return f
+		return f, true
 	}
 	for w := range a.work.main.state.writes.all {
 		if w.lost && w.value.isSet() && p.barrier(a.way, a.final.writes.push(write{place: w.place, value: w.value})).strength == sure {
-			return a.finding(OnCopy, w)
+			return a.finding(OnCopy, w), true
 		}
 	}
 	for _, w := range newest(a.final.writes) {
-		if w.local || w.value.text != sketch.True || !a.work.releases(p, w) && !busyWords.In(lastName(w.place)) {
-			continue
-		}
-		switch w.cell {
-		case disabledCell:
-			return a.finding(WrongControl, w)
-		case variable:
-			return a.finding(Untested, w)
+		name := lastName(w.place)
+		switch {
+		case !harmful || w.local || w.value.text != sketch.True || modeWords.In(name):
+		case !a.work.releases(p, w) && !busyWords.In(name):
+		case w.cell == disabledCell:
+			return a.finding(WrongControl, w), true
+		case w.cell == variable:
+			return a.finding(Untested, w), true
 		}
 	}
-	return a.finding(NoLock, nil)
+	return Finding{}, false
 }
 
 // minSiblings is how many locked siblings make a habit.
@@ -221,7 +242,7 @@ func (p *Package) isOddOneOut(i int, jobs []*job, verdicts [][]Finding) bool {
 	if jobs[i].idle || verdicts[i][0].Verdict != Unlocked {
 		return false
 	}
-	if main := jobs[i].ways[0].typical.work.main; main == nil || main.kind == reads {
+	if main := jobs[i].ways[0].typical.work.main; main == nil || main.kind == reads || jobs[i].ways[0].isHotKey() {
 		return false
 	}
 	siblings := 0

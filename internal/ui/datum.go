@@ -105,6 +105,9 @@ func (d datum) either(other datum) datum {
 	case d.same(other) && (d.text != "" || d.place == other.place && d.symbol == other.symbol):
 		return d.with(flags)
 	case d.same(other):
+		if d.is(fresh|private) && other.is(fresh|private) {
+			flags |= private
+		}
 		d.place, d.symbol, d.equals, d.flags = "", symbol{}, "", d.flags&other.flags|flags
 		return d
 	case d.fn == nil && d.typ == "" && !d.is(literal) && len(d.parts) == len(other.parts) && len(d.parts) > 0:

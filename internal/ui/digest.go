@@ -23,7 +23,7 @@ func (d *digest) touches(locks []*write) bool {
 type digestKey struct {
 	fn                       *sketch.Func
 	mode                     mode
-	blame                    string
+	blame                    blame
 	quiet, safe, hop, waited bool
 }
 

@@ -37,36 +37,6 @@ func (l *launch) control() string {
 	return l.state.polled.place
 }
 
-// A step is something slow or harmful that the work does.
-type step struct {
-	kind   stepKind
-	name   string
-	place  string
-	pos    token.Pos
-	in     *sketch.Func
-	state  state // just before it
-	strong bool  // there is no doubt that it is a write
-}
-
-func harmOf(c *call) sketch.Harm {
-	if c.callee.fn == nil {
-		return sketch.Harmless
-	}
-	return c.callee.fn.Harm
-}
-
-type stepKind uint8
-
-const (
-	reads stepKind = iota
-	pauses
-	calls // something that may be a write
-	shrinks
-	grows
-	opens
-	writes
-)
-
 func one(st state, result datum) []outcome { return []outcome{{state: st, result: result}} }
 
 // access runs an op that is no call.
@@ -126,7 +96,8 @@ func (w *walk) load(st *state, address datum) (datum, bool) {
 
 // changed reports whether the first activation changed the content of the object.
 func (w *walk) changed(st *state, object string) bool {
-	return w.mode != handling && w.mode != working && lookup(st.writes, object+"#content") != nil
+	written := lookup(st.writes, object+"#content")
+	return written != nil && w.mode != handling && (w.mode != working || written.value.is(unsure))
 }
 
 func (w *walk) store(c *call, st state, address, value datum) state {
@@ -162,7 +133,7 @@ func (w *walk) write(c *call, st state, next write) state {
 		}
 	}
 	next.pos, next.inWork, next.late = c.origin(), w.mode == working, st.has(waited)
-	next.queued, next.notice = c.hop && w.mode == handling, next.notice || st.has(failed)
+	next.queued, next.notice = c.hop && w.mode == handling, next.notice || st.has(failed) || next.cell == screenCell && c.frame.notifies()
 	next.premature = st.has(detached)
 	next.polled, next.in = st.polled != nil, c.frame.fn
 	st.writes = st.writes.push(next)
@@ -175,15 +146,6 @@ func withoutCommand(launches *list[*launch], fn *sketch.Func) *list[*launch] {
 		return launches.tail
 	}
 	return launches
-}
-
-func (w *walk) step(c *call, st state, kind stepKind, name, place string) {
-	if kind >= grows && c.frame.safe || kind == grows && c.frame.quiet && !c.frame.fn.Local() {
-		return
-	}
-	if w.mode == working || w.mode == handling {
-		w.steps = append(w.steps, step{kind, name, place, c.pos(), c.frame.fn, st, max(c.op.Harm, harmOf(c)) >= sketch.Strong})
-	}
 }
 
 // launch notes that c's callee starts to run on another goroutine.
@@ -236,6 +198,8 @@ func workOf(callee datum, args []datum) *sketch.Func {
 	return callee.fn
 }
 
+var prompts = sketch.NewVocabulary(`prompt confirm confirmation ask dialog modal`)
+
 func (w *walk) call(c call, st state) []outcome {
 	fn := c.callee.fn
 	if c.op.Mode == sketch.Go {
@@ -246,18 +210,23 @@ func (w *walk) call(c call, st state) []outcome {
 			return d.place == w.painted.control || strings.HasPrefix(d.place, w.painted.control+":")
 		})
 	}
+	if !fn.Toolkit && prompts.In(lastName(fn.Name)) { // a command that it is given runs only after an answer
+		for _, arg := range slices.Backward(c.args) {
+			st.launches = withoutCommand(st.launches, arg.fn)
+		}
+	}
 	if fn.Role != 0 {
 		outcomes, handled := w.play(&c, &st)
 		if handled {
 			return outcomes
 		}
 	}
-	enters := !fn.BuildsScreen() && c.frame.depth < maxDepth && !c.frame.runs(fn) && (w.Enters(fn) || w.mode == painting && w.Body(fn))
+	enters := !fn.BuildsScreen() && c.frame.depth < maxDepth>>w.entry.halvings && !c.frame.runs(fn) && (w.Enters(fn) || w.mode == painting && w.Body(fn))
 	if w.mode == painting && !fn.IsSmall() && !w.uses(fn)[w.painted.control] {
 		enters = false
 	}
 	if enters && (c.op.Harm == sketch.Harmless || fn.Traits.Has(sketch.Launches|sketch.Acts)) &&
-		(fn.Harm != sketch.Declared || !fn.Blame || fn.Traits.Has(sketch.Launches|sketch.Acts|sketch.Writes)) {
+		(fn.Blame != sketch.Declared || fn.Traits.Has(sketch.Launches|sketch.Acts|sketch.Writes)) {
 		return w.enter(c, st)
 	}
 	return w.skim(c, st)
@@ -302,7 +271,7 @@ func (w *walk) skim(c call, st state) []outcome {
 	if fn.Command && fn.Harm >= sketch.Strong && fn.Unknown && w.mode != working {
 		return one(w.launch(c, st, launch{command: true}), datum{})
 	}
-	if fn.Traits.Has(sketch.Opens) && fn.Role == 0 && w.mode == working && st.has(waited) && !st.has(failed) {
+	if fn.Traits.Has(sketch.Opens) && fn.Role == 0 && w.mode == working && st.has(waited) && !st.has(failed) && !notices.In(lastName(fn.Name)) {
 		w.step(&c, st, opens, fn.Name, "")
 	}
 	if fn.Traits.Has(sketch.Acts) && fn.Role == 0 || fn.Unknown && !fn.Traits.Has(sketch.Waits) && mayLock(lastName(fn.Name)) {
@@ -356,49 +325,4 @@ func describeCall(fn *sketch.Func, args []datum) string {
 		name.WriteString(arg.text + arg.symbol.name + ",")
 	}
 	return name.String() + ")"
-}
-
-// waitFor notes a slow call.
-func (w *walk) waitFor(c *call, st state) state {
-	fn, fr := c.callee.fn, c.frame
-	harm := c.op.Harm
-	if !c.op.Quiet || fn.Harm == sketch.Declared {
-		harm = max(harm, fn.Harm)
-	}
-	if fr.safe || fr.quiet && harm != sketch.Declared || c.hop && fn.Unknown && harm == sketch.Weak {
-		harm = sketch.Harmless
-	}
-	// What the application's interface does on another goroutine is presumably slow.
-	presumed := w.mode == working && !c.hop && fn.Unknown && fn.Role == 0 && !fn.Read && !fn.Traits.Has(sketch.Calls) &&
-		!paintWords.In(lastName(fn.Name)) && !lockWords.In(lastName(fn.Name)) && fn.Content != sketch.Changes
-	if !fn.Traits.Has(sketch.Waits) && harm == sketch.Harmless && !presumed || c.hop && !st.has(waited) {
-		return st // a call that blocks the UI goroutine lets no input in
-	}
-	kind, name := reads, fn.Name
-	if fn.Literal && c.op.Func != nil {
-		name = c.op.Func.Name
-	}
-	for inner := fr; inner.caller != nil && !inner.fn.Local(); inner = inner.caller {
-		if !inner.fn.Literal {
-			name = inner.fn.Name // as this package knows it
-		}
-	}
-	switch unclear := (fn.Traits.Has(sketch.Unclear) || presumed) && !fr.safe; {
-	case harm != sketch.Harmless:
-		kind = writes
-	case fr.blame != "" && unclear && !fr.quiet && !c.op.Quiet:
-		kind, name = writes, fr.blame
-	case fn.Role.Has(toolkit.Wait):
-		kind = pauses
-	case unclear && !fr.quiet && !c.op.Quiet:
-		kind = calls
-	}
-	w.step(c, st, kind, name, "")
-	if w.mode != working {
-		return st
-	}
-	if kind == writes {
-		st.marks |= harmed
-	}
-	return st.mark(waited)
 }

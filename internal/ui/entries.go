@@ -27,6 +27,8 @@ type entry struct {
 	hooks   []hook // the callbacks that it is known to run
 	pos     token.Pos
 	home    *sketch.Func // the function that installs it
+
+	halvings int // of the depth to which its calls are walked, because it has too many paths
 }
 
 // A hook is a function in a field or a variable.
@@ -52,6 +54,7 @@ func (p *Package) findEntries() {
 			s.visit(&frame{fn: fn, ghost: true}, fn, nil)
 		}
 		switch root := (&entry{handler: datum{fn: fn}, pos: fn.Pos, home: fn}); {
+		case p.IsHandler(fn) && valueControls.In(fn.Name):
 		case p.IsHandler(fn):
 			owner, _, _ := strings.Cut(fn.Name, ".")
 			self := datum{place: p.name + "." + owner}
@@ -180,6 +183,9 @@ func (s *survey) register(c call, home *sketch.Func, names []datum) {
 	}
 	s.entries = append(s.entries, e)
 }
+
+// A tap on one of these changes a value, and so does the next.
+var valueControls = sketch.NewVocabulary(`slider seekbar`)
 
 var keyHandlers = sketch.NewVocabulary(`submitted done`)
 

@@ -157,7 +157,7 @@ func (a *action) finding(verdict Verdict, lock *write) Finding {
 	if s := a.work.main; s != nil {
 		f.Work = Work{Name: s.name, Pos: s.pos}
 		switch s.kind {
-		case writes:
+		case writes, settles:
 			f.Work.Kind = Calls
 		case grows:
 			f.Work.Kind = Appends

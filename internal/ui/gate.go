@@ -103,7 +103,11 @@ func (y *way) reachedIn(again *walk) strength {
 		s = probable
 	}
 	for _, l := range again.launches {
-		if l.task != y.job.task || l.control() != y.polled || l.key != y.key && y.job.wayOf(y.entry, l) != nil {
+		if l.task != y.job.task || l.control() != y.polled {
+			continue
+		}
+		// An update function starts the same work from several screens, each under its own tests.
+		if other := y.job.wayOf(y.entry, l); other != nil && (l.key != y.key || l.pos != y.pos && y.entry.kind == update) {
 			continue
 		}
 		if l.state.doubt.frame == nil {
@@ -164,7 +168,8 @@ func (p *Package) gatedElsewhere(y *way, current []*write) strength {
 		return slices.ContainsFunc(flags, func(w *write) bool { return p.uses(fn)[w.place] })
 	}
 	for _, e := range p.entries {
-		if e.control.Role.Has(toolkit.Filter) && e.hooks == nil && e.handler.fn != y.entry.handler.fn && reads(e.handler.fn) && p.heeds(e, flags) {
+		isParent := e.kind == update && y.entry.kind == update // it may pass the input on through an interface
+		if (e.control.Role.Has(toolkit.Filter) || isParent) && e.hooks == nil && e.handler.fn != y.entry.handler.fn && reads(e.handler.fn) && p.heeds(e, flags) {
 			return probable
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seqvet/seqvet/internal/ui/sketch"
+	"github.com/seqvet/seqvet/internal/ui/toolkit"
 )
 
 // A job is a task with all the ways to start it.
@@ -23,12 +24,27 @@ type way struct {
 	job         *job
 	entry       *entry
 	key         string
+	pos         token.Pos // of its launch
 	polled      string
 	contextless bool // it is polled without a context
 	control     sketch.Control
 	actions     []*action
 	typical     *action
 	idle        []state // the paths through the entry that launch nothing
+}
+
+// The names of the keys that finish a form or answer a question.
+var submitKeys = sketch.NewVocabulary(`enter return y yes ok submit send save confirm accept`)
+
+// isHotKey reports whether the way is a key for a command. To press "new" twice is how to ask for two, unlike Enter in a form.
+func (y *way) isHotKey() bool {
+	switch key := strings.ToLower(strings.Trim(y.key, `"`)); {
+	case y.entry.kind != update && (!y.control.Role.Has(toolkit.Filter) || key == "" || key[0] == '#'):
+		return false
+	case key == "ctrl+s":
+		return false
+	}
+	return !submitKeys.In(y.key) || strings.HasSuffix(y.key, `+y"`)
 }
 
 // An action is one path from a way in to its launch, and on to the handler's return.
@@ -55,6 +71,11 @@ func (p *Package) explore(e *entry, files *jobFiles) []Finding {
 	}
 	w := p.newWalk(e, handling)
 	finals := w.start(state{}, nil)
+	for w.budget < 0 && e.halvings < maxHalvings {
+		e.halvings++
+		w = p.newWalk(e, handling)
+		finals = w.start(state{}, nil)
+	}
 	if w.budget < 0 {
 		return []Finding{{Verdict: TooLarge, Pos: e.pos, Control: control}}
 	}
@@ -77,7 +98,7 @@ func (p *Package) explore(e *entry, files *jobFiles) []Finding {
 	}
 	for _, final := range finals {
 		for l := range final.launches.all {
-			if !ambient[(*l).task] {
+			if !ambient[(*l).task] && e.owns(*l) {
 				files.add(e, &action{launch: *l, final: final.state}, idle)
 			}
 		}
@@ -91,6 +112,21 @@ func (p *Package) explore(e *entry, files *jobFiles) []Finding {
 		y.focus(finals)
 	}
 	return nil
+}
+
+// owns reports whether the launch is for this entry to judge. What an update function
+// starts without the entry's callback belongs to the entry that has none.
+func (e *entry) owns(l *launch) bool {
+	if e.kind != update || len(e.hooks) == 0 {
+		return true
+	}
+	callback := e.hooks[len(e.hooks)-1].callback.fn
+	for fr := l.from; fr != nil; fr = fr.caller {
+		if fr.fn == callback {
+			return true
+		}
+	}
+	return false
 }
 
 // jobFiles sorts actions into jobs and ways.
@@ -114,7 +150,7 @@ func (f *jobFiles) add(e *entry, a *action, idle []state) {
 		f.jobs, f.byKey[key] = append(f.jobs, j), j
 	}
 	if a.way = j.wayOf(e, l); a.way == nil {
-		a.way = &way{job: j, entry: e, key: l.key, polled: l.control(), control: e.control, idle: idle}
+		a.way = &way{job: j, entry: e, key: l.key, pos: l.pos, polled: l.control(), control: e.control, idle: idle}
 		if polled := l.state.polled; polled != nil {
 			a.way.control = sketch.Control{Names: []string{polled.place}, Class: polled.class, Made: true, Key: polled.class == "Editor"}
 			a.way.contextless = polled.is(muted)
@@ -160,7 +196,7 @@ func (y *way) focus(finals []outcome) {
 		for _, w := range newest(a.final.writes) {
 			// What comes before the launch is on the way to it, except in a frame, which deals with each control in turn.
 			aside := y.entry.kind == polling || lookup(a.launch.state.writes, w.place) == nil
-			if aside && count[w.place] < total && elsewhere[siteOf(w)] && !a.launch.nested {
+			if aside && w.place != modelPlace && count[w.place] < total && elsewhere[siteOf(w)] && !a.launch.nested {
 				a.final.writes = a.final.writes.push(write{place: w.place, absent: true})
 			}
 		}
@@ -178,7 +214,7 @@ func screenOf(e *entry) string {
 
 func (j *job) wayOf(e *entry, l *launch) *way {
 	for _, y := range j.ways {
-		if y.entry == e && y.key == l.key && y.polled == l.control() {
+		if y.entry == e && y.key == l.key && y.pos == l.pos && y.polled == l.control() {
 			return y
 		}
 	}

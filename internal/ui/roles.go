@@ -124,7 +124,9 @@ func (w *walk) await(c *call, st state) state {
 		}
 	}
 	if w.mode == working {
-		st.marks &^= detached
+		if st.marks &^= detached; role.Has(toolkit.Stream) {
+			st.marks |= escaped // any of the values to come may be the one that releases
+		}
 		return w.waitFor(c, st)
 	}
 	for st.launches != nil && !st.launches.head.command {
@@ -330,6 +332,7 @@ func (w *walk) add(c *call, st *state) {
 			}
 		}
 		w.step(c, *st, grows, lastName(object.place), object.place)
+		*st = w.write(c, *st, write{place: object.place + "#content", cell: contentCell})
 	}
 }
 

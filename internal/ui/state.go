@@ -91,6 +91,8 @@ const (
 	upToDate                     // the work has made sure that no newer work has taken over
 	waited
 	harmed
+	reacting // an update function has been given the result
+	guessed  // that function has taken shared state to have some value, for no better reason than that it is tested
 	detached // the work has passed its harmful part to a goroutine that it has not waited for
 )
 
@@ -149,6 +151,14 @@ func (s state) bind(fr *frame, ref sketch.Ref, value datum) state {
 		s.binds = s.binds.push(bind{ref, fr.fn.Values[ref].Flags&sketch.Decisive != 0, value})
 	}
 	return s
+}
+
+// longPath is how much a path may remember before its look-ups count as steps.
+const longPath = 1000
+
+// cost returns the steps that one op takes. It bounds the time of a walk, however long the function.
+func (s *state) cost() int {
+	return 1 + max(0, s.binds.len()+s.facts.len()+s.writes.len()-longPath)
 }
 
 func (s state) mark(m marks) state { s.marks |= m; return s }
@@ -225,6 +235,8 @@ func (w *walk) join(set []outcome, next outcome) []outcome {
 	if nearest < 0 {
 		nearest = len(set) - 1
 	}
+	apart := next.writes.len() - commonTail(set[nearest].writes, next.writes).len()
+	w.budget -= apart * max(0, apart-longPath/4) // each write that the paths do not share is looked up among the others
 	set[nearest].state, set[nearest].result = merge(set[nearest].state, next.state), set[nearest].result.either(next.result)
 	return set
 }

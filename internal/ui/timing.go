@@ -86,6 +86,9 @@ func (p *Package) releasedByHandler(a *action) (Finding, bool) {
 
 // releasedEarly looks for a release that comes before the work that it should follow.
 func (p *Package) releasedEarly(a *action, lock *write) (Finding, bool) {
+	if a.way.entry.kind == update && !a.work.harmful() {
+		return Finding{}, false // to show one result while the next is loaded is how commands are chained
+	}
 	early := func(undo *write, st *state) (Finding, bool) {
 		if p.barrier(a.way, st.writes).strength != open {
 			return Finding{}, false
@@ -96,10 +99,10 @@ func (p *Package) releasedEarly(a *action, lock *write) (Finding, bool) {
 	}
 	for _, s := range a.work.steps {
 		undo := p.release(lock, &s.state)
-		if undo == nil || !undo.inWork || s.state.has(failed) || s.kind == shrinks {
+		if undo == nil || !undo.inWork || s.state.has(failed) || s.kind == shrinks || s.blocks && s.kind != grows && s.kind != opens {
 			continue
 		}
-		if !undo.late && (s.kind != reads || a.work.harmful()) || s.kind == writes && !s.state.has(harmed) && p.isTheWork(a, s) {
+		if !undo.late && (s.kind != reads || a.work.harmful()) || s.isWrite() && !s.state.has(harmed) && p.isTheWork(a, s) {
 			return early(undo, &s.state)
 		}
 	}
@@ -126,7 +129,7 @@ func (p *Package) releasedEarly(a *action, lock *write) (Finding, bool) {
 
 // isTheWork tells a write that the lock was meant for from bookkeeping after a read.
 func (p *Package) isTheWork(a *action, s step) bool {
-	return s.strong || !slices.ContainsFunc(a.work.steps, func(other step) bool { return other.kind == calls })
+	return s.harm >= sketch.Strong || !slices.ContainsFunc(a.work.steps, func(other step) bool { return other.kind == calls })
 }
 
 // lockedByWork looks for a lock that the work takes, and the handler should have.
@@ -149,7 +152,8 @@ func (p *Package) lockedByWork(a *action) (Finding, bool) {
 			case !isCandidate(lock):
 			case !lock.late:
 				return a.finding(LateByHop, lock), true
-			case s.kind >= grows && lock.cell != screenCell || s.kind == writes || temporary && s.kind <= calls:
+			case lock.cell == variable && !temporary && !busyWords.In(lastName(lock.place)): // a change of mode is the work's result
+			case s.kind >= grows && lock.cell != screenCell || s.kind == writes || temporary && s.kind <= settles:
 				f := a.finding(Late, lock)
 				f.Pos = lock.pos
 				return f, true
@@ -162,7 +166,8 @@ func (p *Package) lockedByWork(a *action) (Finding, bool) {
 // excused reports whether a path may keep a lock without harm, or may release it unseen.
 func excused(st *state) bool {
 	for w := range st.writes.all {
-		if w.inWork && w.cell == screenCell && w.value.text == left {
+		switchesMode := w.cell == variable && w.value.text != "" && modeWords.In(lastName(w.place))
+		if w.inWork && (w.cell == screenCell && w.value.text == left || switchesMode) {
 			return true
 		}
 	}
@@ -192,6 +197,10 @@ func (p *Package) keptByWork(a *action, lock *write) (Finding, bool) {
 			f.Verdict = Kept
 		}
 		return f, true
+	}
+	// An update function that releases after one failure has thought of them, and knows better which of its tests hold.
+	if a.way.entry.kind == update && slices.ContainsFunc(released, func(st *state) bool { return st.has(failed) }) {
+		return Finding{}, false
 	}
 	// To keep the lock after a success is how a one-shot works.
 	succeeds := slices.ContainsFunc(released, func(st *state) bool { return !st.has(failed) && !st.exit.IsValid() })
@@ -252,7 +261,7 @@ func (p *Package) userCanRelease(a *action, lock *write, st *state) bool {
 		if a.way.entry.kind == polling && !releasedAfterPoll(&final.state, lock) {
 			return false
 		}
-		return final.has(triggered) && (p.release(lock, &final.state) != nil || lookup(final.writes, "#model") != nil)
+		return final.has(triggered) && (p.release(lock, &final.state) != nil || lookup(final.writes, modelPlace) != nil)
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"go/token"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/seqvet/seqvet/internal/ui/sketch"
@@ -16,6 +15,7 @@ const (
 	maxSteps     = 1_000_000
 	maxWorkSteps = 60_000
 	maxDepth     = 16
+	maxHalvings  = 3
 )
 
 type mode uint8
@@ -44,29 +44,6 @@ type walk struct {
 
 func (p *Package) newWalk(e *entry, m mode) *walk {
 	return &walk{Package: p, entry: e, mode: m, budget: maxSteps}
-}
-
-// A frame is one call of a function.
-type frame struct {
-	fn      *sketch.Func
-	args    []datum
-	env     []datum
-	caller  *frame
-	op      *sketch.Op // the caller's
-	live    []bool     // the blocks that are worth walking; nil for all
-	site    token.Pos  // of the call, or of the nearest one in this package
-	depth   int
-	heir    *frame // whose copy of a struct this call's own is a copy of
-	message *datum // for an update function: the result that it is given, in place of input
-
-	ghost      bool // it is not run, but only lends its variables to a handler
-	lasting    bool // it sets up a frame loop or is one, so that what it makes outlives a frame
-	takesInput bool
-	helper     bool   // it does the same for many callers, so a finding belongs to its caller
-	quiet      bool   // it is part of a read
-	safe       bool   // a directive says that it may be repeated
-	hop        bool   // it was handed to the UI goroutine
-	blame      string // the harmful function that it is part of
 }
 
 // A call is an op with its operands.
@@ -100,6 +77,9 @@ func (c *call) then(callee datum) call {
 	return call{op: &sketch.Op{Pos: c.op.Pos, Quiet: c.op.Quiet}, frame: c.frame, callee: callee, hop: c.hop, source: cmp.Or(c.source, c.op)}
 }
 
+// modelPlace is written when an update function hands the input over to another model.
+const modelPlace = "#model"
+
 // start runs the entry's handler. For an update function, message may stand in for input.
 func (w *walk) start(st state, message *datum) []outcome {
 	e := w.entry
@@ -120,7 +100,7 @@ func (w *walk) start(st state, message *datum) []outcome {
 		if !root.fn.Keeps {
 			outcomes[i].writes = dropCopy(outcomes[i].writes, st.writes, root)
 		} else if e.kind == update && w.switchesModel(root, outcomes[i].result) {
-			outcomes[i].writes = outcomes[i].writes.push(write{place: "#model", cell: screenCell, value: constant(left), object: new(datum), inWork: w.mode == working})
+			outcomes[i].writes = outcomes[i].writes.push(write{place: modelPlace, cell: screenCell, value: constant(left), object: new(datum), inWork: w.mode == working})
 		}
 	}
 	return outcomes
@@ -130,14 +110,17 @@ func takesAnyMessage(fn *sketch.Func) bool {
 	return slices.ContainsFunc(fn.Values, func(v sketch.Value) bool { return v.Kind == sketch.Param && v.Flags&sketch.Loose != 0 })
 }
 
-// switchesModel reports whether an update function returns another model than its receiver.
+// switchesModel reports whether an update function returns another model than its receiver, or none.
 func (w *walk) switchesModel(root *frame, result datum) bool {
 	if len(result.parts) < 2 {
 		return false
 	}
 	owner, _, _ := strings.Cut(root.fn.Name, ".")
 	model := result.parts[0]
-	return model.typ != "" && lastName(model.typ) != owner || model.typ == "" && model.is(stored) && model.copyOf == nil && lastName(model.place) != owner
+	if model.typ != "" {
+		return lastName(model.typ) != owner
+	}
+	return model.text == sketch.False || model.is(stored) && model.copyOf == nil && lastName(model.place) != owner
 }
 
 func anyPassed(data []datum) bool {
@@ -186,37 +169,78 @@ func (w *walk) results(fr *frame, st *state, refs []sketch.Ref) datum {
 	return datum{parts: results}
 }
 
+// maxForks is how many states the calls of one block may make of one, before they are joined.
+const maxForks = 16
+
 // ops runs a block's ops, and calls done for each state that comes out.
 func (w *walk) ops(fr *frame, ops []sketch.Op, st state, done func(state)) {
 	for i := range ops {
-		if w.budget--; w.budget < 0 {
+		if w.budget -= st.cost(); w.budget < 0 {
 			return
 		}
 		op := &ops[i]
-		var outcomes []outcome
-		switch op.Code {
-		case sketch.Call:
-			c := w.prepare(fr, &st, op)
-			if op.Mode == sketch.Deferred {
-				st.defers = st.defers.push(c)
-				continue
-			}
-			outcomes = w.call(c, st)
-		case sketch.Unwind:
-			outcomes = w.unwind(st)
-		default:
+		if op.Code != sketch.Call && op.Code != sketch.Unwind {
 			st = w.access(fr, op, st)
 			continue
 		}
+		outcomes := w.op(fr, op, st)
 		if len(outcomes) != 1 {
-			for _, out := range outcomes {
-				w.ops(fr, ops[i+1:], out.keep(fr, op.Result), done)
-			}
+			w.forked(fr, ops[i+1:], outcomes, done)
 			return
 		}
-		st = outcomes[0].keep(fr, op.Result)
+		st = outcomes[0].state
 	}
 	done(st)
+}
+
+// forked runs the rest of a block for several states in step, so that a row of calls does not multiply them.
+func (w *walk) forked(fr *frame, ops []sketch.Op, set []outcome, done func(state)) {
+	for i := range ops {
+		for j := range set {
+			w.budget -= set[j].cost()
+		}
+		if w.budget < 0 {
+			return
+		}
+		op := &ops[i]
+		if op.Code != sketch.Call && op.Code != sketch.Unwind {
+			for j := range set {
+				set[j].state = w.access(fr, op, set[j].state)
+			}
+			continue
+		}
+		next := make([]outcome, 0, len(set))
+		for j := range set {
+			next = append(next, w.op(fr, op, set[j].state)...)
+		}
+		grown := len(next) > max(len(set), maxForks)
+		if set = next; grown {
+			set = nil
+			for _, out := range next {
+				set = w.join(set, outcome{state: out.state})
+			}
+		}
+	}
+	for _, out := range set {
+		done(out.state)
+	}
+}
+
+// op runs a call, or those that were deferred, and binds the result.
+func (w *walk) op(fr *frame, op *sketch.Op, st state) []outcome {
+	if op.Code == sketch.Unwind {
+		return w.unwind(st)
+	}
+	c := w.prepare(fr, &st, op)
+	if op.Mode == sketch.Deferred {
+		st.defers = st.defers.push(c)
+		return one(st, datum{})
+	}
+	outcomes := w.call(c, st)
+	for i := range outcomes {
+		outcomes[i].state = outcomes[i].keep(fr, op.Result)
+	}
+	return outcomes
 }
 
 // keep binds the result, if it says more than its name does.
@@ -251,117 +275,12 @@ func (w *walk) unwind(st state) []outcome {
 	return outcomes
 }
 
-func (w *walk) branch(fr *frame, block *sketch.Block, st state, pending [][]outcome) {
-	if len(block.Next) == 1 {
-		w.jump(fr, block.Next[0], st, pending)
-	}
-	if len(block.Next) != 2 {
-		return
-	}
-	cond := w.eval(fr, &st, block.Cond)
-	if cond.is(unsure) && st.doubt.frame == nil {
-		st.doubt = doubt{fr, block.Join}
-	}
-	test := cond.asTest()
-	value, known := st.decide(test)
-	switch {
-	case cond.text != "":
-		if value, known = cond.text != sketch.False, true; cond.is(held) && !slices.Contains(w.decided, cond.place) {
-			w.decided = append(w.decided, cond.place)
-		}
-	case !known && block.Skip != 0 && !cond.is(unsure|trigger):
-		value, known = block.Skip == 2, true // a loop over controls locks or releases them
-	}
-	for i, edge := range block.Next {
-		if !known {
-			w.jump(fr, edge, w.assume(st, test, i == 0), pending)
-		} else if value == (i == 0) {
-			w.jump(fr, edge, st, pending)
-		}
-	}
-}
-
-// gone names the flags by which work learns that nobody wants its result.
-var gone = sketch.NewVocabulary(`closed cancelled canceled stopped dismissed destroyed disposed stale quitting aborted`)
-
-// assume notes that the test has the value.
-func (w *walk) assume(st state, test datum, value bool) state {
-	equal := value != test.negated
-	if (test.symbol != symbol{}) {
-		st.facts = st.facts.push(fact{test.symbol, test.equals, equal})
-	}
-	holds := equal != (test.equals == sketch.False) // the value is the constant, or is set
-	if test.is(cancelled) && test.is(renewed) {
-		st.marks |= upToDate
-	}
-	switch {
-	case test.is(trigger) && holds:
-		if st.marks |= triggered; strings.Contains(test.equals+test.symbol.name, "Mouse") {
-			st.key = mouseKey
-		}
-	case test.is(input) && holds && w.mode != working:
-		st.key = keyName(test, st.key)
-	case w.mode != working:
-	case holds && (test.is(cancelled) || test.is(stored) && test.equals == sketch.False && gone.In(lastName(test.place))):
-		st.marks |= superseded
-	case holds && test.is(failure):
-		st.marks |= failed
-	}
-	return st
-}
-
-// mouseKey stands in for the key of a mouse message.
-const mouseKey = "#mouse"
-
-// keyName returns the name of the key that a test of the input stands for, or else the one so far.
-func keyName(test datum, sofar string) string {
-	name := test.symbol.name
-	if text, err := strconv.Unquote(test.equals); err == nil {
-		return strconv.Quote(text)
-	}
-	code, err := strconv.Atoi(test.equals)
-	switch isRune := strings.Contains(name, "Rune") || strings.HasSuffix(name, "Code"); {
-	case strings.Contains(name, "Matches("):
-		return lastName(strings.TrimSuffix(name, ",)"))
-	case err != nil || code == 0 || !isRune && !strings.Contains(name, "Key") && !strings.HasSuffix(name, "Type"):
-	case code == '\r':
-		return "Enter"
-	case isRune && ' ' <= code && code <= '~':
-		return strconv.Quote(string(rune(code)))
-	case 0 < code && code <= 26 && code != '\t' && code != '\b':
-		return "Ctrl+" + string(rune('A'+code-1))
-	case sofar == "":
-		return "#" + test.equals
-	}
-	return sofar
-}
-
-func (w *walk) jump(fr *frame, edge sketch.Edge, st state, pending [][]outcome) {
-	if edge.To == sketch.Nowhere || fr.live != nil && !fr.live[edge.To] {
-		return
-	}
-	settled := st.doubt == doubt{fr, edge.To}
-	before := st
-	for _, phi := range fr.fn.Blocks[edge.To].Phis {
-		value := w.eval(fr, &before, fr.fn.Values[phi].Args[edge.From])
-		if st.doubt.frame == fr {
-			value.flags |= unsure
-		}
-		st = st.bind(fr, phi, value)
-	}
-	if settled {
-		st.doubt = doubt{}
-	}
-	w.budget -= len(pending[edge.To])
-	pending[edge.To] = w.join(pending[edge.To], outcome{state: st})
-}
-
 // prepare evaluates a call's operands.
 func (w *walk) prepare(fr *frame, st *state, op *sketch.Op) call {
 	c := call{op: op, frame: fr, callee: datum{fn: op.Func}, args: w.evalAll(fr, st, op.Args), hop: fr.hop}
 	if op.Callee != 0 {
 		if callee := w.resolve(w.eval(fr, st, op.Callee)); callee.fn != nil && !op.Func.Role.Has(toolkit.Repeatable) && op.Func.Harm != sketch.Declared {
-			if c.callee = callee; op.Harm == sketch.Weak && op.Func.Harm == sketch.Weak { // the body says more than the name
+			if c.callee = callee; op.Harm != sketch.Harmless && op.Harm <= sketch.Weak && op.Harm == op.Func.Harm { // the body says more than the name
 				c.op, c.source = &sketch.Op{Mode: op.Mode, Quiet: op.Quiet, Drops: op.Drops, Pos: op.Pos}, op
 			}
 		}
@@ -390,18 +309,14 @@ func (w *walk) enter(c call, st state) []outcome {
 	fn, caller := c.callee.fn, c.frame
 	fr := &frame{
 		fn: fn, args: c.args, env: c.callee.parts, caller: caller, op: cmp.Or(c.source, c.op), site: c.pos(), depth: caller.depth + 1,
-		quiet: caller.quiet || c.op.Quiet, safe: caller.safe || fn.Role.Has(toolkit.Repeatable), hop: c.hop, blame: caller.blame,
+		quiet: caller.quiet || c.op.Quiet, safe: caller.safe || fn.Role.Has(toolkit.Repeatable), hop: c.hop,
 	}
 	fr.lasting = caller.lasting && !fn.Framed && st.polled == nil
 	fr.helper = !fn.Local() || anyPassed(fr.env) || slices.ContainsFunc(c.args, func(d datum) bool { return d.fn != nil })
 	if caller.live != nil && w.route.endsIn(caller.fn, fr.op) {
 		fr.live = w.route.blocks(fn)
 	}
-	if fn.Blame && fr.blame == "" && (fn.Harm == sketch.Declared || !fr.quiet) {
-		if fr.blame = fn.Name; fn.Literal {
-			fr.blame = "the work of " + lastName(fn.Name)
-		}
-	}
+	fr.blame = caller.blame.within(fn, fr.quiet)
 	outcomes := w.runOnce(fr, st)
 	if fn.CanFail && fn.Traits.Has(sketch.Waits) && len(outcomes) == 1 { // a stand-in that never fails will one day
 		if result := &outcomes[0].result; result.text == sketch.False {
@@ -416,22 +331,6 @@ func (w *walk) enter(c call, st state) []outcome {
 		}
 	}
 	return outcomes
-}
-
-func (fr *frame) isUnder(other *frame) bool {
-	for fr != nil && fr != other {
-		fr = fr.caller
-	}
-	return fr != nil
-}
-
-func (fr *frame) runs(fn *sketch.Func) bool {
-	for ; fr != nil; fr = fr.caller {
-		if fr.fn == fn && !fr.helper {
-			return true
-		}
-	}
-	return false
 }
 
 // dropCopy undoes what a call wrote to its own copy of a struct.

@@ -76,12 +76,12 @@ func (w *walk) react(l *launch, out outcome) (states []state) {
 	case w.entry.kind == polling && out.has(handed): // the next frame takes the result in
 	case !l.command || message.text == sketch.False && message.typ == "":
 		return []state{out.state}
-	case message.typ == "" || w.entry.kind != update || !w.Body(w.entry.handler.fn) || !takesAnyMessage(w.entry.handler.fn):
+	case message.typ == "" || message.is(input) || w.entry.kind != update || !w.Body(w.entry.handler.fn) || !takesAnyMessage(w.entry.handler.fn):
 		return []state{out.mark(escaped)}
 	case failures.In(lastName(message.typ)):
 		out.marks |= failed
 	}
-	for _, reaction := range w.start(out.state, &out.result) {
+	for _, reaction := range w.start(out.mark(reacting), &out.result) {
 		states = append(states, reaction.state)
 	}
 	return states
@@ -90,7 +90,11 @@ func (w *walk) react(l *launch, out outcome) (states []state) {
 // To add to these again does no harm.
 var bookkeeping = sketch.NewVocabulary(`log logs err errs error errors warning warnings debug trace toast toasts notification
 	notifications gen generation seq version epoch token id tick ticks frame attempt attempts retry retries cursor index idx
-	pos position offset scroll progress percent done elapsed seconds remaining metrics stats cache listeners buf buffer output`)
+	pos position offset scroll progress percent done elapsed seconds remaining metrics stats cache listeners buf buffer output
+	diagnostics events history undo`)
+
+// All the state of such a package or type is bookkeeping.
+var instruments = sketch.NewVocabulary(`perf metrics stats logger logging telemetry cache`)
 
 // sum finds the step that says most about the work.
 func (k *work) sum(l *launch) {
@@ -102,13 +106,13 @@ func (k *work) sum(l *launch) {
 			continue
 		case grows, opens:
 			undone := slices.ContainsFunc(k.steps, func(other step) bool { return other.kind == shrinks && other.place == s.place })
-			if s.state.has(upToDate) || undone || bookkeeping.In(lastName(s.place)) || s.state.has(failed) {
+			if s.state.has(upToDate) || undone || bookkeeping.In(lastName(s.place)) || instruments.In(s.place) || s.state.has(failed) {
 				continue
 			}
 		default:
 			k.waits = true
 		}
-		if k.main == nil || s.kind > k.main.kind {
+		if k.main == nil || s.kind > k.main.kind || s.kind == k.main.kind && s.grave && !k.main.grave {
 			k.main = s
 		}
 	}
@@ -118,7 +122,7 @@ func (k *work) sum(l *launch) {
 func (p *Package) guardsItself(a *action) bool {
 	main := a.work.main
 	moments := []state{main.state}
-	if main.kind != writes { // it happens in an instant, so the second run comes after it
+	if !main.isWrite() { // it happens in an instant, so the second run comes after it
 		for _, final := range a.work.finals {
 			if !final.has(failed) {
 				moments = append(moments, final)
@@ -128,7 +132,7 @@ func (p *Package) guardsItself(a *action) bool {
 	return slices.ContainsFunc(moments, func(moment state) bool {
 		from := a.final
 		for _, w := range newest(moment.writes) {
-			if w.inWork && !w.local && (w.value.text == sketch.True || w.place == main.place || w.in == main.in && (w.value.isSet() || main.kind != writes)) {
+			if w.inWork && !w.local && (w.value.text == sketch.True || w.place == main.place || w.in == main.in && (w.value.isSet() || !main.isWrite())) {
 				from.writes = from.writes.push(w.asHeld())
 			}
 		}

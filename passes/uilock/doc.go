@@ -18,8 +18,8 @@
 //		}()
 //	}
 //
-// A missing lock is reported when the work is harmful: it writes to the
-// outside, adds to shared state or opens a screen. So is a lock that comes
+// A missing lock is reported when the work is harmful: it adds something
+// outside or to shared state, or opens a screen. So is a lock that comes
 // late, ends early, is never released, sits on the wrong control or on a copy,
 // is never tested, or can be skipped by a second way in. Under -audit, every
 // other unlocked launch is a lead.

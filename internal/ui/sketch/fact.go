@@ -74,6 +74,12 @@ func (p *Package) Export(triggers func(slot string) []Trigger) {
 			fact.Func = fn.flat() // it is checked in this package, with the work that it starts
 			fact.Func.Harm, fact.Func.Traits = Harmless, fn.Traits&^(Waits|Unclear)
 		}
+		// A back end's names are chosen with care, and its requests all look alike.
+		if !p.widgets && fn.meaning.harm < Weak && !fn.Traits.Has(Launches) {
+			excusing := *fact.Func
+			excusing.Excuses = max(fn.Excuses, Weak)
+			excusing.Harm, fact.Func = fn.Harm.Excused(Weak), &excusing
+		}
 		if p.widgets && fn.Traits.Has(Wires) && p.Body(fn) {
 			for op := range fn.Ops {
 				if op.Code == Store && fn.Values[op.Args[0]].Kind == Field {

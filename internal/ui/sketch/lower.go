@@ -23,6 +23,7 @@ type drawing struct {
 // The calls that stand for operations on channels and on the fields in the tables.
 var (
 	receive    = &Func{Name: "a receive", Role: toolkit.Join | toolkit.Unlock, Traits: Waits}
+	nextOf     = &Func{Name: "a receive", Role: receive.Role | toolkit.Stream, Traits: Waits}
 	anyOf      = &Func{Name: "a select", Role: toolkit.Join, Traits: Waits}
 	untilDone  = &Func{Name: "a select", Role: toolkit.Join | toolkit.Cancelled, Traits: Waits}
 	tryTake    = &Func{Name: "a select", Role: toolkit.Take}
@@ -286,7 +287,9 @@ func (d *drawing) load(v ssa.Value) (Op, bool) {
 	var address Ref
 	switch v := v.(type) {
 	case *ssa.UnOp:
-		if v.Op == token.ARROW {
+		if v.Op == token.ARROW && isLoopHead(v.Block()) {
+			return Op{Func: nextOf, Args: []Ref{d.ref(v.X)}}, true
+		} else if v.Op == token.ARROW {
 			return Op{Func: receive, Args: []Ref{d.ref(v.X)}}, true
 		} else if v.Op != token.MUL {
 			return Op{}, false

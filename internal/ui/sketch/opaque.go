@@ -16,6 +16,7 @@ var (
 	blockingPackages = NewVocabulary(`net net/http net/smtp net/rpc os os/exec io io/ioutil database/sql`)
 	loggers          = NewVocabulary(`log logger logging tracer span`)
 	clients          = NewVocabulary(`db client tx session collection producer`)
+	databases        = NewVocabulary(`db tx conn pool stmt querier`)
 )
 
 // opaque describes a function that has no body here and no fact.
@@ -55,9 +56,9 @@ func (p *Package) opaque(object *types.Func, marked toolkit.Role) *Func {
 func (p *Package) guess(fn *Func, name string, signature *types.Signature, trustName bool, marked toolkit.Role) {
 	fn.Command = p.onlyReturnsCommand(signature)
 	fn.Traits = traitsOf(fn.Role)
-	meaning := meaningOf(name)
-	if owner, _, isMethod := strings.Cut(fn.Name, "."); isMethod && (meaning.harm == Weak && idleObjects.In(owner) || owner == "git") {
-		meaning.harm, meaning.read = Harmless, true
+	meaning := meaningOfMember(fn.Name)
+	if owner, _, _ := strings.Cut(fn.Name, "."); strings.HasPrefix(name, "Exec") && databases.In(owner) && !meaning.read {
+		meaning.harm = Weak
 	}
 	switch slow := canFail(signature) || takesContext(signature); {
 	case marked.Has(toolkit.Harmful):
@@ -70,7 +71,7 @@ func (p *Package) guess(fn *Func, name string, signature *types.Signature, trust
 		if slow || trustName && signature.Results().Len() > 0 && slowReads.In(name) {
 			fn.Traits = Waits
 		}
-	case slow || trustName && meaning.harm != Harmless:
+	case slow || trustName && meaning.harm >= Weak:
 		fn.Traits, fn.Harm = Waits|Unclear, meaning.harm
 	}
 	if fn.Command { // it only prepares the work
@@ -103,6 +104,9 @@ func (p *Package) value(callee ssa.Value) *Func {
 	}
 	if signature, ok := callee.Type().Underlying().(*types.Signature); ok {
 		p.guess(fn, name, signature, true, marked)
+	}
+	if words := Words(name); len(words) > 1 && words[0] == "on" && fn.Harm != Declared {
+		fn.Harm, fn.Traits = min(fn.Harm, Mild), fn.Traits&^Launches // it is named for the event, not for what it does
 	}
 	fn.Traits |= Calls
 	if ssax.TypeName(callee.Type()) == "context.CancelFunc" {
@@ -177,10 +181,10 @@ func harmOfArguments(caller, callee *Func, call *ssa.CallCommon) (harm Harm, get
 	switch callee.Name {
 	case "exec.Command", "exec.CommandContext":
 		views := func(arg ssa.Value) bool { text, _ := constantText(arg); return viewers.In(text) }
-		if !viewers.In(caller.Name[strings.LastIndexByte(caller.Name, '.')+1:]) && !slices.ContainsFunc(spread(call.Args), views) {
-			return Weak, false
+		if viewers.In(caller.Name[strings.LastIndexByte(caller.Name, '.')+1:]) || slices.ContainsFunc(spread(call.Args), views) {
+			return Harmless, true
 		}
-		return Harmless, true
+		return harmOfCommand(spread(call.Args)), false
 	case "os.OpenFile":
 		flag := ssax.Callee(call).Pkg().Scope().Lookup("O_APPEND").(*types.Const)
 		if c, ok := call.Args[1].(*ssa.Const); ok && !loggers.In(caller.Name) {
@@ -194,13 +198,29 @@ func harmOfArguments(caller, callee *Func, call *ssa.CallCommon) (harm Harm, get
 	}
 	for _, arg := range call.Args {
 		switch text, _ := constantText(arg); text {
-		case "POST", "PUT", "PATCH", "DELETE":
+		case "POST":
 			return Weak, false
+		case "PUT", "PATCH", "DELETE":
+			return Mild, false
 		case "GET", "HEAD":
 			return Harmless, true
 		}
 	}
 	return Harmless, false
+}
+
+// harmOfCommand judges a program by the verbs on its command line. Many an application runs one for every read.
+func harmOfCommand(args []ssa.Value) (harm Harm) {
+	for _, arg := range args {
+		if text, _ := constantText(arg); !strings.HasPrefix(text, "-") {
+			for _, word := range Words(text) {
+				if harm = max(harm, verbHarm(word)); word == "release" { // in a function's name it would be about a lock
+					harm = Grave
+				}
+			}
+		}
+	}
+	return harm
 }
 
 // spread replaces a variadic call's slice by its elements.

@@ -56,14 +56,16 @@ func (p *Package) sketch(source *ssa.Function) *Func {
 	if gets && fn.Harm == Harmless || fn.meaning.read {
 		fn.Traits &^= Unclear
 	}
-	fn.Blame = fn.Role.Has(toolkit.Harmful) || fn.meaning.own && fn.Traits.Has(Unclear)
 	switch {
 	case fn.Role.Has(toolkit.Harmful):
-		fn.Traits, fn.Harm = fn.Traits|Waits|Unclear, Declared
+		fn.Traits, fn.Harm, fn.Blame = fn.Traits|Waits|Unclear, Declared, Declared
 	case fn.Role.Has(toolkit.Repeatable):
-		fn.Traits, fn.Harm, fn.Blame = fn.Traits&^Unclear, Harmless, false
-	case fn.Blame:
-		fn.Harm = max(fn.Harm, fn.meaning.harm)
+		fn.Traits, fn.Harm = fn.Traits&^Unclear, Harmless
+	case fn.Traits.Has(Unclear):
+		if fn.Blame, fn.Excuses = fn.meaning.blame, fn.meaning.excuses; !p.visual && fn.Harm != Harmless && fn.meaning.harm == Weak {
+			fn.Blame = Weak // its body shows a write, and its name says which
+		}
+		fn.Harm = max(fn.Harm.Excused(fn.Excuses), fn.Blame)
 	}
 	for _, closure := range source.AnonFuncs {
 		fn.Traits |= p.sketch(closure).Traits & (Wires | Handles)
@@ -85,9 +87,14 @@ func (p *Package) describe(fn *Func) {
 		fn.Update = fn.Update || p.visual && p.isCommand(result.Type()) && slices.ContainsFunc(source.Params, p.isMessage)
 	}
 	if object := ssax.Declared(source); object != nil && p.bodies[object] == source {
-		fn.Name, fn.meaning = shortName(object), meaningOf(object.Name())
-		if source.Signature.Recv() == nil {
+		if fn.Name = shortName(object); source.Signature.Recv() == nil {
 			fn.Name = object.Name()
+		}
+		fn.meaning = meaningOfMember(fn.Name)
+		if p.visual && fn.meaning.harm == Mild { // among widgets, to update or set something is mostly to show it
+			if fn.meaning.excuses = min(fn.meaning.excuses, Weak); showing[Words(object.Name())[0]] {
+				fn.meaning = meaning{}
+			}
 		}
 		fn.Role = p.conventionalRole(object) | p.marks[object] | p.Index.Role(object)
 		fn.Traits = traitsOf(fn.Role &^ toolkit.Repeatable)
@@ -263,7 +270,7 @@ func harmOfCall(caller, callee *Func, call *ssa.CallCommon) (harm Harm, gets boo
 	if callee.source == nil && callee.Blocks == nil && (callee.Unknown || !caller.meaning.read) {
 		harm = max(harm, callee.Harm)
 	}
-	if harm == Weak && caller.meaning.read {
+	if (harm <= Weak || harm != callee.Harm) && caller.meaning.read {
 		harm = Harmless
 	}
 	return harm, gets

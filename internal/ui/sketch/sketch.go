@@ -39,7 +39,8 @@ type Func struct {
 	Traits Traits
 	Harm   Harm
 
-	Blame   bool // its name or a directive makes whatever it waits for harmful
+	Blame   Harm // what its name or a directive makes of whatever it waits for
+	Excuses Harm // its name makes harm up to this mild
 	Literal bool // it is a function literal
 	Read    bool // its name says that it only reads
 	CanFail bool // its last result is an error
@@ -69,10 +70,20 @@ type Harm uint8
 
 const (
 	Harmless Harm = iota
-	Weak          // it looks like a write, but reads have such steps too: a POST to log in, a command, a cache
-	Strong        // its name says that it is a write
+	Mild          // it is a write, but a second run finds it done: a deletion, a new value for a setting
+	Weak          // it looks as if it adds something, but reads and mild writes have such steps too: a POST, a command
+	Strong        // its name says that it adds something
+	Grave         // and that is money, a message or a release
 	Declared      // a directive or a table says so
 )
+
+// Excused returns what is left of the harm inside a function that excuses harm up to limit.
+func (h Harm) Excused(limit Harm) Harm {
+	if h <= limit {
+		return min(h, Mild)
+	}
+	return h
+}
 
 // Access says what a method that cannot be looked into does with its receiver's content.
 type Access uint8

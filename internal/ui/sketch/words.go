@@ -28,15 +28,22 @@ func (v Vocabulary) any(words []string) bool {
 }
 
 var (
-	strongVerbs = NewVocabulary(`create insert send post submit publish charge pay buy purchase sell transfer deploy
-		place order book reserve refund withdraw deposit donate upload enqueue register enroll invite mail email
-		checkout provision launch clone duplicate issue mint vote increment toggle redeem broadcast tip bid rerun
-		signup subscribe`)
-	weakVerbs = NewVocabulary(`add append save store persist record write put patch delete remove destroy start
-		restart reboot exec execute run trigger apply commit push import install migrate merge approve confirm
-		schedule print notify reply comment archive backup restore rename move resize queue dispatch spawn`)
-	// A function's own name counts only if it cannot well mean anything but a write.
+	graveVerbs = NewVocabulary(`send post submit publish charge pay buy purchase sell transfer deploy place order book
+		reserve refund withdraw deposit donate upload enroll invite mail email mint vote redeem broadcast tip bid signup`)
+	strongVerbs = NewVocabulary(`create insert enqueue register checkout provision launch clone duplicate issue increment
+		toggle rerun subscribe`)
+	weakVerbs = NewVocabulary(`add append save store persist record restart reboot trigger apply commit import install
+		migrate schedule print notify reply comment backup resize queue spawn approve`)
+	// A function's own name counts in full only if it cannot well mean anything but a write.
 	ownVerbs = NewVocabulary(`add save append`)
+	// A second run of these finds its work done.
+	mildVerbs = NewVocabulary(`delete remove destroy drop purge prune put patch update edit set assign unassign merge push
+		archive unarchive restore rename move stop kill pause resume cancel confirm enable disable`)
+	showing = NewVocabulary(`update set`)
+	// These say that something is done, but not what.
+	vagueVerbs = NewVocabulary(`run exec execute start write dispatch`)
+	// To send or create one of these is how any request is made.
+	transports = NewVocabulary(`request req json form http raw rpc command cmd keys key signal event client dir temp`)
 	// Some of these write, but only to bring about a state: a second run finds it there.
 	readVerbs = NewVocabulary(`get list fetch load reload read search query find lookup check test ping refresh probe
 		is has can count stat status describe inspect browse poll watch resolve validate verify parse detect discover
@@ -74,9 +81,10 @@ func Words(name string) (words []string) {
 
 // A meaning is what a function's name says.
 type meaning struct {
-	harm Harm
-	own  bool // the harm holds even for a function whose body shows only that it waits
-	read bool
+	harm    Harm // of a function that cannot be looked into
+	blame   Harm // of one whose body shows only that it waits
+	excuses Harm // the gravest harm in its body that is only a means to a mild end
+	read    bool
 }
 
 func meaningOf(name string) meaning {
@@ -88,22 +96,45 @@ func meaningOf(name string) meaning {
 		return meaning{}
 	}
 	// In "validateAndSend" the last verb decides.
-	if and := slices.Index(words, "and"); and > 0 && and+1 < len(words) && (strongVerbs[words[and+1]] || weakVerbs[words[and+1]]) {
+	if and := slices.Index(words, "and"); and > 0 && and+1 < len(words) && verbHarm(words[and+1]) != Harmless {
 		words = words[and+1:]
 	}
-	verb := words[0]
-	if len(words) > 1 && (words[1] == "up" || words[1] == "out") && (strongVerbs[verb+words[1]] || weakVerbs[verb+words[1]]) {
-		verb += words[1]
+	// In "runBackup" and "confirmOrder" the first says nothing.
+	if len(words) > 1 && (vagueVerbs[words[0]] && verbHarm(words[1]) != Harmless || words[0] == "confirm" && verbHarm(words[1]) >= Strong) {
+		words = words[1:]
 	}
-	switch {
-	case readVerbs[verb], (strongVerbs[verb] || weakVerbs[verb] || verb == "update" || verb == "set") && (idleObjects.any(words[1:]) || readsAfterAll(words[1:])):
+	verb, objects := words[0], words[1:]
+	if len(objects) > 0 && (objects[0] == "up" || objects[0] == "out") && verbHarm(verb+objects[0]) != Harmless {
+		verb += objects[0]
+	}
+	switch harm := verbHarm(verb); {
+	case readVerbs[verb], (harm != Harmless || vagueVerbs[verb]) && (idleObjects.any(objects) || readsAfterAll(objects)):
 		return meaning{read: true}
-	case strongVerbs[verb]:
-		return meaning{harm: Strong, own: verb != "toggle" && verb != "launch" && verb != "subscribe"}
-	case weakVerbs[verb]:
-		return meaning{harm: Weak, own: ownVerbs[verb]}
+	case vagueVerbs[verb]:
+		return meaning{harm: Mild}
+	case harm == Mild:
+		return meaning{harm: Mild, blame: Mild, excuses: Grave}
+	case harm >= Strong && (transports.any(objects[:min(len(objects), 1)]) || name == "send" || verb == "post" && len(objects) == 0):
+		return meaning{harm: Weak, blame: Weak}
+	case harm == Strong && (verb == "toggle" || verb == "launch" || verb == "subscribe"), harm == Weak && !ownVerbs[verb]:
+		return meaning{harm: harm, blame: Mild}
+	default:
+		return meaning{harm: harm, blame: harm}
 	}
-	return meaning{}
+}
+
+func verbHarm(verb string) Harm {
+	switch {
+	case graveVerbs[verb]:
+		return Grave
+	case strongVerbs[verb]:
+		return Strong
+	case weakVerbs[verb]:
+		return Weak
+	case mildVerbs[verb]:
+		return Mild
+	}
+	return Harmless
 }
 
 // readsAfterAll recognizes "ExecuteQuery", "runSearch" and "OrderHistory".
@@ -128,4 +159,22 @@ func accessOf(name string, returnsData bool) Access {
 		return Reads
 	}
 	return 0
+}
+
+var buses = NewVocabulary(`broker bus pubsub emitter event events`)
+
+// meaningOfMember is meaningOf for a name such as "Cache.Save", whose owner may make a write a matter of housekeeping.
+func meaningOfMember(qualified string) meaning {
+	owner, name, isMethod := strings.Cut(qualified, ".")
+	if !isMethod {
+		return meaningOf(qualified)
+	}
+	switch m := meaningOf(name); {
+	case m.harm != Harmless && m.harm < Strong && idleObjects.In(owner), owner == "git":
+		return meaning{read: true}
+	case name == "Publish" && buses.In(owner): // it only tells the application's other parts
+		return meaning{read: true}
+	default:
+		return m
+	}
 }

@@ -17,15 +17,19 @@ func TestWords(t *testing.T) {
 
 func TestMeaning(t *testing.T) {
 	for want, names := range map[meaning]string{
-		{harm: Strong, own: true}: "Charge CreateOrder doSend onSubmit validateAndPublish SignUp CheckOut",
-		{harm: Strong}:            "ToggleSync",
-		{harm: Weak}:              "DeleteRow Exec",
-		{read: true}:              "GetOrder fetchPosts MarkRead SaveSettings ExecuteQuery OrderHistory CreateSession",
-		{}:                        "Reindex Sender Postpone Update",
+		{harm: Grave, blame: Grave}:               "Charge doSend onSubmit validateAndPublish SignUp confirmOrder runDeploy",
+		{harm: Strong, blame: Strong}:             "CreateOrder CheckOut",
+		{harm: Strong, blame: Mild}:               "ToggleSync",
+		{harm: Weak, blame: Weak}:                 "AddRow sendRequest postJSON createClient",
+		{harm: Weak, blame: Mild}:                 "ApplyPatch startBackup",
+		{harm: Mild, blame: Mild, excuses: Grave}: "DeleteRow SetVolume ConfirmResize",
+		{harm: Mild}:                              "Exec WriteText",
+		{read: true}:                              "Cache.Save EventBus.Publish GetOrder fetchPosts MarkRead SaveSettings ExecuteQuery OrderHistory CreateSession",
+		{}:                                        "Reindex Sender Postpone",
 	} {
 		for name := range strings.FieldsSeq(names) {
-			if got := meaningOf(name); got != want {
-				t.Errorf("meaningOf(%q) = %+v, want %+v", name, got, want)
+			if got := meaningOfMember(name); got != want {
+				t.Errorf("meaningOfMember(%q) = %+v, want %+v", name, got, want)
 			}
 		}
 	}

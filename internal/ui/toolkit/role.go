@@ -56,6 +56,7 @@ const (
 	Once
 	Limit     // bounds the goroutines of a group
 	Join      // waits for goroutines
+	Stream    // with Join: receives one of a series of values
 	Take      // receives what is ready
 	Wait      // blocks
 	Cancel    // calls off earlier work

@@ -2,6 +2,7 @@
 package shop
 
 import (
+	"net/http"
 	"sync/atomic"
 	"time"
 )
@@ -52,3 +53,13 @@ var Misplaced int
 //seqvet:harmful
 //seqvet:repeatable // want "contradicts the other directive of Both"
 func Both() {}
+
+// A Client makes all its requests alike, so that only its methods' names tell them apart.
+type Client struct{}
+
+func (Client) post(path string) error { _, err := http.Post(path, "", nil); return err }
+
+func (c Client) Star() error        { return c.post("/star") }
+func (c Client) DeleteNote() error  { return c.post("/delete") }
+func (c Client) CommentOn() error   { return c.post("/comment") }
+func (c Client) CreateDraft() error { return c.post("/draft") }
