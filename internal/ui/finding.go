@@ -27,6 +27,7 @@ const (
 	Unlocked  // work that is not known to be harmful starts with no lock
 	Kept      // a control is disabled for good, which may be meant
 	TooLarge  // the walk ran out of steps
+	Shallow   // it did so until it left out the deeper calls
 
 	Locked
 	ProbablyLocked

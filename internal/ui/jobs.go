@@ -76,7 +76,7 @@ func (p *Package) explore(e *entry, files *jobFiles) []Finding {
 		w = p.newWalk(e, handling)
 		finals = w.start(state{}, nil)
 	}
-	if w.budget < 0 {
+	if w.budget < 0 || e.halvings > 0 && len(w.launches) == 0 {
 		return []Finding{{Verdict: TooLarge, Pos: e.pos, Control: control}}
 	}
 	known := len(files.ways)
@@ -110,6 +110,9 @@ func (p *Package) explore(e *entry, files *jobFiles) []Finding {
 	}
 	for _, y := range files.ways[known:] {
 		y.focus(finals)
+	}
+	if e.halvings > 0 {
+		return []Finding{{Verdict: Shallow, Pos: e.pos, Control: control}}
 	}
 	return nil
 }

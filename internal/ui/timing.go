@@ -153,7 +153,7 @@ func (p *Package) lockedByWork(a *action) (Finding, bool) {
 			case !lock.late:
 				return a.finding(LateByHop, lock), true
 			case lock.cell == variable && !temporary && !busyWords.In(lastName(lock.place)): // a change of mode is the work's result
-			case s.kind >= grows && lock.cell != screenCell || s.kind == writes || temporary && s.kind <= settles:
+			case s.kind >= grows && lock.cell != screenCell || s.kind == writes || temporary && s.kind <= settles && (a.way.entry.kind != update || a.work.harmful()):
 				f := a.finding(Late, lock)
 				f.Pos = lock.pos
 				return f, true

@@ -76,6 +76,8 @@ func explanation(f ui.Finding) string {
 	switch f.Verdict {
 	case ui.TooLarge:
 		return fmt.Sprintf("the handler of %s has too many paths, and was not checked; split it up", way)
+	case ui.Shallow:
+		return fmt.Sprintf("the handler of %s has so many paths that work which starts in its deeper calls was not checked; split it up", way)
 	case ui.Locked:
 		return fmt.Sprintf("%s is locked while its work %s: %s", way, work(f.Work), held(f.Lock))
 	case ui.ProbablyLocked:

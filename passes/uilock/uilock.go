@@ -42,6 +42,7 @@ var (
 		ui.LateByHop:    lead("hop", "The lock comes just after the handler has returned."),
 		ui.Unlocked:     lead("unlocked", "A handler starts work that is not known to be harmful, with no lock."),
 		ui.Kept:         lead("kept", "A lock is never released, which may be meant."),
+		ui.Shallow:      lead("shallow", "A handler has so many paths that its deeper calls were not checked."),
 		ui.TooLarge:     fault("limit", "A handler has too many paths to be checked."),
 	}
 	badDirective = fault("directive", "A harmful or repeatable directive is in the wrong place.")
