@@ -67,7 +67,7 @@ func (v Verdict) minedMitigation(scope *paths.Scope) string {
 	switch {
 	case r.Why == "": // a person's rule is taken at its word
 		return ""
-	case v.Bodies[v.Body].Command && v.asksForClose():
+	case (v.Tool || v.Bodies[v.Body].Command) && v.asksForClose():
 		return endReleases
 	case (v.failsOnly() || v.Status == Never && r.Support < wellSupported) && v.takesFromPool(scope):
 		return "a sync.Pool does not miss an item that is dropped"

@@ -27,6 +27,8 @@ func (w *walk) excuse(site Site, o Outcome) Outcome {
 		return whole("a function that releases it was made earlier")
 	case w.releasedElsewhere(ref, o):
 		return whole("another loop or closure of the function releases it")
+	case w.owned && site.putsAway(ref):
+		return whole("the function has stored the object, where other code finds it")
 	case w.owned:
 		return o
 	case !o.Met && w.rule.Group == "" && isWrapper(site), !o.Met && site.Bodies[site.Body].YieldsFunction:
@@ -161,10 +163,23 @@ func (w *walk) meantToHold(site Site) string {
 		}
 	}
 	visible := token.IsExported(site.Short) && token.IsExported(rule.Short(field))
-	if strings.EqualFold(site.Short, site.Called().Short) || named && (visible || site.CallCount() == 1 && !w.rule.Lock) {
+	if strings.EqualFold(site.Short, site.Called().Short) || named && (visible || !w.rule.Lock && site.IsInternal() || site.CallCount() == 1 && !w.rule.Lock) {
 		return "the function is a wrapper that acquires for its caller"
 	}
 	return ""
+}
+
+// putsAway reports whether the function assigns the value to a field of a parameter, or to a global.
+func (f Function) putsAway(ref outline.Ref) bool {
+	for _, e := range f.Events() {
+		if e.Op != outline.Assign || e.Args[1] != ref {
+			continue
+		}
+		if origin := f.Places[e.Args[0]].Origin; origin == outline.Param || origin == outline.Global {
+			return true
+		}
+	}
+	return false
 }
 
 // returnsPartOf reports whether the function returns a field of what the place is reached from.

@@ -312,3 +312,32 @@ func PeekFails() error {
 	releaseBuffer(b)
 	return nil
 }
+
+type link struct{ users int }
+
+var current *link
+
+func newLink() *link    { return &link{} }
+func (l *link) attach() { l.users++ }
+func (l *link) detach() { l.users-- }
+
+func UseA(l *link) { l.attach(); defer l.detach() }
+func UseB(l *link) { l.attach(); defer l.detach() }
+func UseC(l *link) { l.attach(); defer l.detach() }
+
+func Forgets() { newLink().attach() } // want "attach is not followed by detach"
+
+func Replace() {
+	l := newLink()
+	current = l
+	l.attach()
+}
+
+func (l *link) Connect() error {
+	l.attach()
+	if _, err := os.Stat("x"); err != nil {
+		l.detach()
+		return err
+	}
+	return nil
+}
