@@ -129,7 +129,7 @@ func (c *checker) judgeAscent(phi *ssa.Phi, l loop) *fault {
 	case o.from&highest != 0 && !wider && !o.offset:
 		why = "the code sets it to that"
 	case w.narrow() && o.only(input) && !c.hasCeiling(o, l.bound, top):
-		if why = "it comes from input"; w.Bits > 16 && !c.isReadWith(l) || (w.Bits > 16 || o.from&parsed == 0) && len(exits(phi.Block())) > 1 {
+		if why = "it comes from input"; w.Bits > 16 && !c.isReadWith(l) || (w.Bits > 16 || o.from&parsed == 0) && len(exits(phi.Block())) > 1 || w.Signed {
 			kind = Suspect // a count or a height of 4 billion is unlikely, unlike the end of a range, and another exit may come first
 		}
 	case w.Bits <= 16 && o.only(given|input) && !c.hasCeiling(o, l.bound, top):

@@ -37,7 +37,7 @@ func (c *checker) checkSign(test *ssa.BinOp) {
 	}
 	var f *fault
 	switch {
-	case fixed && c.atLeast(b.X, b.Y, b), fixed && c.isTestedAfter(b, b, 3), fixed && hasUpperTest(test, v),
+	case fixed && c.atLeast(b.X, b.Y, b), fixed && c.isTestedAfter(b, b, 3), hasUpperTest(test, op, v),
 		pt != nil && c.followsHelper(test, c.sumOf(b, nil)), fixed && c.isWider(v, c.width(b)) && c.unwraps(b, c.width(b)):
 		c.accept(test, "is needless, but the code is right without it")
 	case op == token.LSS:
@@ -72,14 +72,20 @@ func (c *checker) assertsInvariant(test, b *ssa.BinOp) bool {
 	return panics && (c.originOf(b.X).from|c.originOf(b.Y).from)&(input|given|foreign) == 0
 }
 
-// hasUpperTest matches "d < 0 || d >= size", whose second half catches what the first cannot.
-func hasUpperTest(test *ssa.BinOp, v ssa.Value) bool {
+// hasUpperTest matches "d < 0 || d >= size", and two such refusals in a row. The second catches what the first cannot.
+func hasUpperTest(test *ssa.BinOp, op token.Token, v ssa.Value) bool {
 	return slices.ContainsFunc(users(v), func(user ssa.Instruction) bool {
 		other, ok := user.(*ssa.BinOp)
 		if !ok || other == test || !isOrdering(other.Op) {
 			return false
 		}
-		return slices.ContainsFunc(other.Block().Succs, func(next *ssa.BasicBlock) bool { return slices.Contains(test.Block().Succs, next) })
+		next := other.Block().Succs
+		if upper, _ := facing(other, v); op == token.LSS && upper == token.GTR && len(next) == 2 && slices.Contains(test.Block().Succs, other.Block()) {
+			if _, refuses := terminator(next[0]).(*ssa.Return); refuses {
+				return true
+			}
+		}
+		return slices.ContainsFunc(next, func(block *ssa.BasicBlock) bool { return slices.Contains(test.Block().Succs, block) })
 	})
 }
 

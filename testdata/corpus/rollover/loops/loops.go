@@ -143,3 +143,9 @@ func Ancestors(n uint64, visit func(uint64) error) error {
 	}
 	return nil
 }
+
+func Versions(b []byte) {
+	for v := int16(binary.BigEndian.Uint16(b)); v <= int16(binary.BigEndian.Uint16(b[2:])); v++ { // lead `it comes from input`
+		use(v)
+	}
+}

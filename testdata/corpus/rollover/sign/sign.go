@@ -79,3 +79,21 @@ func Send(count uint32, batch func(uint32) []string) {
 	}
 	println("sent")
 }
+
+func Timely(now, sent uint32) bool {
+	if d := now - sent; d <= 0 || d >= 1000 {
+		return false
+	}
+	return true
+}
+
+func Length(declared uint32) int {
+	n := int(declared - 8)
+	if n < 0 {
+		return -1
+	}
+	if n > 1<<20 {
+		return -2
+	}
+	return n
+}
