@@ -208,6 +208,9 @@ func (p *Package) uses(fn *sketch.Func) map[string]bool {
 			visit(v.Func, depth+1)
 		}
 		for op := range fn.Ops {
+			if op.Func != nil && op.Func.Unknown {
+				places[dynamicCall(op.Func)] = true
+			}
 			visit(op.Func, depth+1)
 		}
 	}
@@ -215,6 +218,9 @@ func (p *Package) uses(fn *sketch.Func) map[string]bool {
 	p.used[fn] = places
 	return places
 }
+
+// dynamicCall is what uses lists for a call through an interface that may reach fn.
+func dynamicCall(fn *sketch.Func) string { return lastName(fn.Name) + "()" }
 
 // slots returns the fields and variables whose functions a handler may call before it returns.
 func (p *Package) slots(handler datum) (slots []string) {

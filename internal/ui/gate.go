@@ -168,7 +168,7 @@ func (p *Package) gatedElsewhere(y *way, current []*write) strength {
 		return slices.ContainsFunc(flags, func(w *write) bool { return p.uses(fn)[w.place] })
 	}
 	for _, e := range p.entries {
-		isParent := e.kind == update && y.entry.kind == update // it may pass the input on through an interface
+		isParent := e.kind == update && y.entry.kind == update && p.uses(e.handler.fn)[dynamicCall(y.entry.handler.fn)]
 		if (e.control.Role.Has(toolkit.Filter) || isParent) && e.hooks == nil && e.handler.fn != y.entry.handler.fn && reads(e.handler.fn) && p.heeds(e, flags) {
 			return probable
 		}

@@ -131,16 +131,17 @@ func (p *Package) guardsItself(a *action) bool {
 	}
 	return slices.ContainsFunc(moments, func(moment state) bool {
 		from := a.final
+		var guards []*write
 		for _, w := range newest(moment.writes) {
 			if w.inWork && !w.local && (w.value.text == sketch.True || w.place == main.place || w.in == main.in && (w.value.isSet() || !main.isWrite())) {
-				from.writes = from.writes.push(w.asHeld())
+				from.writes, guards = from.writes.push(w.asHeld()), append(guards, w)
 			}
 		}
-		if from.writes == a.final.writes {
+		if guards == nil {
 			return false
 		}
 		from.facts = nil
-		again := p.follow(a.way.entry, a.launch, from, nil)
+		again := p.follow(a.way.entry, a.launch, from, guards) // as locks, so that no digest stands in for the code that tests them
 		return !slices.ContainsFunc(again.steps, func(s step) bool { return s.pos == main.pos && s.state.doubt.frame == nil })
 	})
 }

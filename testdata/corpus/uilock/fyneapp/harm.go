@@ -123,3 +123,27 @@ func (s *screen) loops() {
 		}()
 	})
 }
+
+// Work that takes long to walk still guards itself.
+type gallery struct {
+	screen
+	fetching bool
+}
+
+func (g *gallery) lay()    { g.turn, g.active, g.likes = g.likes, g.turn, g.active }
+func (g *gallery) layRow() { g.lay(); g.lay(); g.lay(); g.lay(); g.lay(); g.lay() }
+
+func (g *gallery) showCover() {
+	if g.fetching {
+		return
+	}
+	g.fetching = true
+	defer func() { g.fetching = false }()
+	g.layRow()
+	g.layRow()
+	g.layRow()
+	g.Fetch()
+	g.app.NewWindow("Cover").Show()
+}
+
+func (g *gallery) button() { widget.NewButton("Cover", func() { go g.showCover() }) }
