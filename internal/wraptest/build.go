@@ -134,7 +134,7 @@ func (s *session) buildTests(ctx context.Context, programs []goPackage, homes ma
 	for i, p := range programs {
 		pkg, program := strings.TrimSuffix(p.ImportPath, ".test"), filepath.Join(s.folder, fmt.Sprintf("%d.test.exe", i))
 		s.progress("[%d/%d] building the tests of %s", i+1, len(programs), pkg)
-		if _, err := s.goCommand(ctx, "test", slices.Concat(flags, []string{"-vet=off", "-ldflags=-s -w", "-c", "-o", program, pkg})...); err != nil {
+		if _, err := s.goCommand(ctx, "test", slices.Concat(flags, []string{"-vet=off", "-c", "-o", program, pkg})...); err != nil {
 			return nil, fmt.Errorf("the tests of %s do not build with their counters shifted: %w", pkg, err)
 		}
 		listing := s.execute(ctx, p.Dir, program, nil, "-test.list="+cmp.Or(s.Run, "."))
