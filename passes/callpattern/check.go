@@ -36,6 +36,9 @@ func (b *rulebook) check(unit *outline.Unit) (found []analysis.Diagnostic, leads
 			continue
 		}
 		blamed[v.Event()], blamed[v.Other], faulty[v.Func], said[text{d.Pos, d.Message}] = true, v.Other != nil, true, true
+		if v.Rule.Lock && len(v.Leaks) > 0 && v.Leaks[0].IsCall() {
+			blamed[v.Leaks[0]] = true // a second Lock that was meant to be the Unlock
+		}
 		if d.Category = kindOf(v).Name; d.Category == optionalLead.Name {
 			d.SuggestedFixes = nil
 		}

@@ -96,8 +96,9 @@ func (w *walk) relock(e *outline.Event, callee *outline.Callee, s state, balance
 
 // meets reports whether e is a needed call on the object.
 func (w *walk) meets(e *outline.Event, callee *outline.Callee, s state) bool {
-	// Nothing but its name chose Close, so Cancel or Abort may do as well.
-	if !w.rule.MetBy(callee, true) && (w.rule.Group != rule.Closers || !callee.Method || !IsEndName(callee.Short)) {
+	// Nothing but their names chose Close and Rollback, so Abort or RollbackIfOpen may do as well.
+	byName := w.rule.Group == rule.Closers || w.rule.ByType && w.rule.Group == "transactions"
+	if !w.rule.MetBy(callee, true) && (!byName || !callee.Method || !IsEndName(callee.Short)) {
 		return false
 	}
 	if w.global {

@@ -31,3 +31,5 @@ func (*Writer) Close() error        { return nil }
 type Tx struct{ *sql.Tx }
 
 func BeginTx(db *sql.DB) (*Tx, error) { return nil, nil }
+
+func (*Tx) RollbackIfOpen() {}

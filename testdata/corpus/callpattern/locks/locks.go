@@ -173,3 +173,12 @@ var initialized = func(skip bool) {
 	}
 	global.Unlock()
 }
+
+func (t *table) locksTwice() {
+	t.mu.Lock()
+	if len(t.rows) == 0 {
+		t.mu.Lock() // want `on one path to this second Lock`
+		return
+	}
+	t.mu.Unlock()
+}

@@ -202,6 +202,12 @@ func wrappedTransaction(db *sql.DB) error {
 	return tx.Commit()
 }
 
+func rollsBackByAnotherName(db *sql.DB) {
+	if tx, err := dep.BeginTx(db); err == nil {
+		defer tx.RollbackIfOpen()
+	}
+}
+
 func firstRow(db *sql.DB) bool {
 	rows, err := dep.Select(db)
 	if err != nil {
