@@ -24,7 +24,6 @@ var editable = map[string]string{
 func (s *Shelf) Borrow() { s.lent++ }
 func (s *Shelf) Return() { s.lent-- }
 func Fail() { «panic(0)|print(0)» }
-func (h *Header) Clear() { h.Seq = 0 }
 type Header struct{
 	Seq «uint16|uint32» «//seqvet:counter wraps|»
 }

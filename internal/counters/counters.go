@@ -91,6 +91,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	p.importSummaries(pass)
 	p.readDirectives()
+	p.placeDeclared()
 	for _, fn := range built.Funcs {
 		p.addFunc(fn)
 	}

@@ -100,6 +100,25 @@ func (p *Package) importedCounter(s *summary) *place {
 	return pl
 }
 
+// placeDeclared makes a place of each field and variable that has a directive, since importers may be its only users.
+func (p *Package) placeDeclared() {
+	for _, name := range p.pkg.Scope().Names() {
+		switch obj := p.pkg.Scope().Lookup(name).(type) {
+		case *types.Var:
+			if p.declared[obj].Class != "" {
+				p.variable(obj, nil)
+			}
+		case *types.TypeName:
+			fields, _ := obj.Type().Underlying().(*types.Struct)
+			for i := 0; fields != nil && i < fields.NumFields(); i++ {
+				if p.declared[fields.Field(i)].Class != "" {
+					p.field(obj.Type(), i)
+				}
+			}
+		}
+	}
+}
+
 func (p *Package) exportSummaries(pass *analysis.Pass) {
 	var list []summary
 	for i := 0; i < len(p.allPlaces); i++ { // the list grows

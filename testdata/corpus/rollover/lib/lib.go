@@ -40,3 +40,10 @@ func Total(text string) uint64 {
 	n, _ := strconv.ParseUint(text, 10, 64)
 	return n
 }
+
+// Nothing in this package touches these.
+type Wire struct {
+	Number uint16 //seqvet:counter wraps
+}
+
+var Latest uint16 //seqvet:counter wraps

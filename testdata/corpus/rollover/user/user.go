@@ -29,3 +29,7 @@ func (s *State) Check(b []byte, text string) []any {
 		lib.Less(s.width, s.height), lib.Gap(s.width, s.height), lib.Same(s.width) > s.height,
 	}
 }
+
+func Later(a, b lib.Wire) bool { return a.Number > b.Number } // want `Wire.Number is declared`
+
+func Stale(w lib.Wire) bool { return lib.Latest > w.Number } // want `is declared`
