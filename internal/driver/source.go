@@ -46,7 +46,7 @@ func (n *node) process(ctx context.Context, j *job) error {
 			size -= int(comment.End() - comment.Pos())
 		}
 	}
-	heap.Expect(uint64(lines) * heapPerLine)
+	defer heap.Expect(int64(lines) * heapPerLine)()
 	info := newInfo(size)
 	if err := n.typeCheck(ctx, files, info); n.types == nil {
 		return err

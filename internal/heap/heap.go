@@ -1,6 +1,6 @@
 // Package heap paces the garbage collector for a run whose cost in memory is its
-// peak. Collecting below a size that the heap has had, or is about to have, costs
-// time and saves nothing. Above that size it is given little slack.
+// peak. Collecting well below a size that the heap has had, or is about to have,
+// costs time and saves nothing. Above that size it is given little slack.
 package heap
 
 import (
@@ -13,39 +13,45 @@ import (
 
 var pace struct {
 	sync.Mutex
-	slack   uint64 // in percent; 0 while the runtime is left alone
-	ceiling uint64 // the size at which to collect
+	slack    int64 // in percent; 0 while the runtime is left alone
+	peak     int64 // the most that was live
+	expected int64
 }
 
-// Pace lets the heap grow to slack percent above the most that was ever live. GOGC or GOMEMLIMIT overrides it.
-func Pace(slack uint64) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+// Pace lets the heap grow to slack percent above what is live. GOGC or GOMEMLIMIT overrides it.
+func Pace(slack int64) {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		pace.slack = slack
+		adjustAfterEachCollection()
 	}
-	const smallHeap = 64 << 20
-	pace.slack = slack
-	Expect(smallHeap)
-	afterEachCollection()
 }
 
-func afterEachCollection() {
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		Expect(0)
-		afterEachCollection()
-	}, struct{}{})
+func adjustAfterEachCollection() {
+	adjust(0)
+	runtime.AddCleanup(new(*byte), func(struct{}) { adjustAfterEachCollection() }, struct{}{})
 }
 
-// Expect says that the heap will have to grow to this size.
-func Expect(bytes uint64) {
+// Expect says that some work will need this much, until it calls done.
+func Expect(bytes int64) (done func()) {
+	adjust(bytes)
+	return func() { adjust(-bytes) }
+}
+
+func adjust(expected int64) {
 	pace.Lock()
 	defer pace.Unlock()
 	if pace.slack == 0 {
 		return
 	}
+	const (
+		smallHeap = 64 << 20
+		firstGoal = 4 << 20 // the runtime's, which it scales by the percentage
+	)
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	const firstGoal = 4 << 20 // the runtime's, which it scales by the percentage
-	live := sample[0].Value.Uint64()
-	pace.ceiling = max(pace.ceiling, bytes, live+live*pace.slack/100)
-	debug.SetGCPercent(int(100 * (pace.ceiling - live) / max(live, firstGoal)))
+	live := int64(sample[0].Value.Uint64())
+	pace.peak, pace.expected = max(pace.peak, live), pace.expected+expected
+	// What the peak leaves behind is too scattered to be filled again completely.
+	goal := max(smallHeap, pace.expected, pace.peak*2/3, live+live*pace.slack/100)
+	debug.SetGCPercent(int(100 * (goal - live) / max(live, firstGoal)))
 }
