@@ -65,7 +65,7 @@ func run(args []string) int {
 	if calledByVet(args) || chosen.name == "multichecker" {
 		heap.Pace(100)
 	} else {
-		heap.Pace(25)
+		heap.Pace(15)
 	}
 	return exitStatus(chosen.run(context.Background(), newFlagSet(chosen), args))
 }
