@@ -29,6 +29,9 @@ func ModuleRoot(pass *analysis.Pass) string {
 	return ""
 }
 
+// UnderVet recognises go vet, the one driver that gives no directory. It hides the errors of required analyzers.
+func UnderVet(pass *analysis.Pass) bool { return pass.Module == nil || pass.Module.Dir == "" }
+
 // RootOf returns the nearest directory at or above dir that has a go.mod, or "".
 func RootOf(dir string) string {
 	dir, err := filepath.Abs(dir)

@@ -69,9 +69,8 @@ func newFilter(pass *analysis.Pass) (*Filter, error) {
 	if f.Config, f.broken = config.Load(f.Root); f.broken == nil {
 		f.broken = checkNames(f.Config)
 	}
-	// go vet, the one driver that gives no directory, hides the errors of required analyzers.
-	// It also starts a process for each package, so the baseline waits until there is a finding.
-	if underVet := pass.Module == nil || pass.Module.Dir == ""; !underVet {
+	// go vet starts a process for each package, so there the baseline waits until there is a finding.
+	if !config.UnderVet(pass) {
 		if _, err := baseline.Load(f.Root); f.broken != nil || err != nil {
 			return nil, cmp.Or(f.broken, err)
 		}

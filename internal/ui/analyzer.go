@@ -38,6 +38,8 @@ type Package struct {
 	*sketch.Package
 	// Problems lists the directives that are in the wrong place.
 	Problems []analysis.Diagnostic
+	// Broken is what is wrong with the settings, if the analyzer that reports has to say it.
+	Broken error
 
 	name     string
 	entries  []*entry
@@ -55,11 +57,11 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	toolkits, err := toolkit.Configured(config.ModuleRoot(pass))
 	if err != nil {
-		return nil, err
+		return badSettings(pass, err)
 	}
 	index, err := toolkit.NewIndex(toolkits, pass.Pkg)
 	if err != nil {
-		return nil, err
+		return badSettings(pass, err)
 	}
 	marks, problems := readMarks(pass)
 	p := &Package{
@@ -78,6 +80,13 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	p.Export(p.exportTriggers)
 	return p, nil
+}
+
+func badSettings(pass *analysis.Pass, err error) (any, error) {
+	if config.UnderVet(pass) {
+		return &Package{Broken: err}, nil
+	}
+	return nil, err
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -50,6 +50,9 @@ var (
 
 func run(pass *analysis.Pass) error {
 	pkg := pass.ResultOf[ui.Analyzer].(*ui.Package)
+	if pkg.Broken != nil {
+		return pkg.Broken
+	}
 	for _, problem := range pkg.Problems {
 		badDirective.Report(pass, problem)
 	}
