@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"crypto/sha256"
 	"encoding/gob"
 	"encoding/json"
 	"go/token"
@@ -79,7 +80,7 @@ func (n *node) hashSurface(facts []portableFact) store.Key {
 	if err != nil {
 		return store.Key{}
 	}
-	parts := []any{n.path(), n.types.Name(), string(text)}
+	parts := []any{n.path(), n.types.Name(), store.Key(sha256.Sum256(text))}
 	describe := func(object types.Object) {
 		inTest := strings.HasSuffix(n.graph.fset.PositionFor(object.Pos(), false).Filename, "_test.go")
 		parts = append(parts, types.ObjectString(object, nil), inTest)
@@ -141,7 +142,7 @@ func (j *job) save(n *node) {
 	e := entry{Facts: n.facts.portable(), Findings: n.findings, Summaries: map[string]any{}}
 	n.surface = n.hashSurface(e.Facts)
 	if e.Surface = n.surface; n.filter != nil {
-		e.Filter = &n.filter.Record
+		e.Filter = new(n.filter.Record) // a joint adds to the original
 	}
 	for summary, result := range n.results {
 		e.Summaries[summary.Name] = result
@@ -150,6 +151,7 @@ func (j *job) save(n *node) {
 	own := n.abs(n.GoFiles)
 	pointsOutside := slices.ContainsFunc(store.Files(n.graph.fset, e.Findings), func(file *token.File) bool { return !slices.Contains(own, file.Name()) })
 	if n.checkInputs(); n.surface != (store.Key{}) && !pointsOutside && !n.graph.edited.Load() && report.Question.Line == 0 {
-		j.cache.Put(j.keyOf(n), n.graph.fset, &e)
+		key := j.keyOf(n)
+		j.saving.Go(func() { j.cache.Put(key, n.graph.fset, &e) })
 	}
 }

@@ -120,6 +120,7 @@ func Findings(ctx context.Context, target Target, analyzers []*analysis.Analyzer
 }
 
 func (j *job) check(ctx context.Context) *Result {
+	defer j.saving.Wait()
 	named, result := j.run(ctx), j.result
 	for _, joint := range j.joints {
 		units, owners := joint.link(named)
@@ -153,6 +154,7 @@ func (j *job) check(ctx context.Context) *Result {
 // Units returns the joint's unit of each package of the target.
 func Units(ctx context.Context, target Target, joint Joint) ([]any, *Result) {
 	j := newJob(ctx, target, []*analysis.Analyzer{joint.Analyzer}, []Joint{joint})
+	defer j.saving.Wait()
 	units, _ := joint.link(j.run(ctx))
 	return units, j.result
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"go/token"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -16,8 +17,9 @@ type job struct {
 	joints    []Joint
 	kept      map[*analysis.Analyzer]bool // those whose results outlive their package
 
-	cache *store.Store // or nil
-	key   store.Key
+	cache  *store.Store // or nil
+	key    store.Key
+	saving sync.WaitGroup // the entries that are being written
 
 	graphs   []*graph
 	nodes    []*node

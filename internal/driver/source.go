@@ -37,7 +37,7 @@ func (n *node) process(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	const heapPerLine = 1700 // at the end of the analysis
+	const heapPerLine = 1950 // at the end of the analysis
 	size, lines := 0, 0
 	for _, file := range files {
 		lines += n.graph.fset.File(file.Package).LineCount()

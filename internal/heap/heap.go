@@ -54,4 +54,6 @@ func adjust(expected int64) {
 	// What the peak leaves behind is too scattered to be filled again completely.
 	goal := max(smallHeap, pace.expected, pace.peak*2/3, live+live*pace.slack/100)
 	debug.SetGCPercent(int(100 * (goal - live) / max(live, firstGoal)))
+	// A collection can pass before this runs again, and then the percentage applies to a larger heap.
+	debug.SetMemoryLimit(goal*3/2 + smallHeap/2)
 }

@@ -24,9 +24,12 @@ type Key [sha256.Size]byte
 func Hash(values ...any) Key {
 	hash := sha256.New()
 	for _, value := range values {
-		if key, ok := value.(Key); ok {
-			hash.Write(key[:])
-		} else {
+		switch value := value.(type) {
+		case Key:
+			hash.Write(value[:])
+		case string: // quoting is slow
+			fmt.Fprintf(hash, "%d:%s", len(value), value)
+		default:
 			fmt.Fprintf(hash, "%#v\n", value)
 		}
 	}
