@@ -35,10 +35,11 @@ func configure(t *testing.T, dir, settings string) {
 }
 
 // lint returns the plugin's findings, or else what golangci-lint said.
-func lint(t *testing.T, dir, cache string) (found []wanttest.Finding, failure string) {
+func lint(t *testing.T, dir, cache string, flags ...string) (found []wanttest.Finding, failure string) {
 	var stderr strings.Builder
 	run := exec.CommandContext(t.Context(), os.Args[0], "run", "--allow-parallel-runners", "--issues-exit-code=0",
 		"--show-stats=false", "--path-mode=abs", "--output.json.path=stdout", "./...")
+	run.Args = append(run.Args, flags...)
 	run.Dir, run.Stderr, run.Env = dir, &stderr, append(os.Environ(), "PWD="+dir, "RUN_AS_GOLANGCI=1", "GOLANGCI_LINT_CACHE="+cache)
 	stdout, err := run.Output()
 	var report struct {
@@ -93,6 +94,10 @@ func TestSettings(t *testing.T) {
 
 	configure(t, dir, "null")
 	expect("no settings", 1, "")
+	write(t, filepath.Join(dir, "onlytests", "a_test.go"), "package onlytests\n")
+	if found, failure := lint(t, dir, cache, "--tests=false"); len(found) != 1 {
+		t.Fatalf("a package with no files: found %v, failure %q", found, failure)
+	}
 	settings := filepath.Join(dir, ".seqvet", "config.yml")
 	write(t, settings, "disable: [callpattern]\n")
 	expect("a warm cache and a new config.yml", 0, "")

@@ -94,7 +94,9 @@ func run(pass *analysis.Pass) (any, error) {
 			imports = append(imports, fact)
 		}
 	}
-	pass.ExportPackageFact(own.withoutTests())
+	if len(pass.Files) > 0 { // golangci-lint panics otherwise, as in a folder of tests that are left out
+		pass.ExportPackageFact(own.withoutTests())
+	}
 	return Link(own, imports, report.FilterOf(pass)), nil
 }
 
