@@ -52,6 +52,7 @@ func printOverview() {
 		row(analyzer.Name, strings.ReplaceAll(summary, "\n", " "))
 	}
 	fmt.Fprint(table, "\nExit status: 0 clean, 1 something could not be analyzed, 2 wrong usage, 3 findings.\n")
+	fmt.Fprint(table, "SEQVET_CACHE names the folder that results are cached in, or is \"off\".\n")
 	_ = table.Flush()
 }
 
